@@ -1,0 +1,15 @@
+# Linters, and the oracles and peers that tests and benchmarks compare with. The product uses none of them.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - clang-format=21.1.8
+  - clang-tools=21.1.8
+  - ruff=0.16.9
+  - mypy=1.20.0
+  - python=3.13
+  - pytest=9.1.1
+  - pytorch=2.14.1=cpu_mkl*
+  - transformers=5.9.0
+  - scikit-learn=1.9.1
+  - openpyxl=3.1.5

@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(interlock VERSION 0.1.0 LANGUAGES CXX)
+
+option(INTERLOCK_NEURAL "Build the layers that need libtorch" ON)
+option(INTERLOCK_TESTS "Build the tests and benchmarks" OFF)
+option(INTERLOCK_CORE_ONLY "Build only the encoders and the training loop, from libtorch and header-only libraries" OFF)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Layers)
+
+# Each layer depends only on those before it.
+if(INTERLOCK_CORE_ONLY)
+  set(layers base store neural)
+elseif(INTERLOCK_NEURAL)
+  set(layers base logic data stats store neural/tokenizers neural text cli)
+else()
+  set(layers base logic data stats store neural/tokenizers cli)
+endif()
+foreach(layer IN LISTS layers)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+if(INTERLOCK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

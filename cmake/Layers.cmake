@@ -1,0 +1,42 @@
+# Compiler settings, and the function that makes a folder of src/ a library.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_link_options(LINKER:--as-needed)
+
+# Sets `out` to the sources of the current folder and its subfolders.
+function(interlock_sources out)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  set(${out} ${sources} PARENT_SCOPE)
+endfunction()
+
+# interlock_layer(name [PUBLIC libraries...] [PRIVATE libraries...] [EXCLUDE regex])
+# Makes the target interlock::name from the current folder, less the files that match EXCLUDE.
+function(interlock_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "PUBLIC;PRIVATE")
+  interlock_sources(sources)
+  if(arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
+  endif()
+  add_library(interlock_${name} STATIC ${sources})
+  add_library(interlock::${name} ALIAS interlock_${name})
+  target_include_directories(interlock_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(interlock_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# interlock_find(target HEADER header [LIBRARY name]): a target for a library that ships no CMake package.
+function(interlock_find target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY" "")
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  find_path(${target}_INCLUDE_DIR ${arg_HEADER} REQUIRED)
+  target_include_directories(${target} INTERFACE ${${target}_INCLUDE_DIR})
+  if(arg_LIBRARY)
+    find_library(${target}_LIBRARY ${arg_LIBRARY} REQUIRED)
+    target_link_libraries(${target} INTERFACE ${${target}_LIBRARY})
+  endif()
+endfunction()

@@ -1,0 +1,13 @@
+interlock_find(json HEADER nlohmann/json.hpp)
+interlock_find(xxhash HEADER xxhash.h)
+
+if(INTERLOCK_CORE_ONLY)
+  interlock_find(fmt_headers HEADER fmt/format.h)
+  target_compile_definitions(fmt_headers INTERFACE FMT_HEADER_ONLY)
+  interlock_layer(base PUBLIC fmt_headers json PRIVATE xxhash EXCLUDE "labels|names")
+else()
+  find_package(fmt REQUIRED GLOBAL)
+  interlock_find(utf8proc HEADER utf8proc.h LIBRARY utf8proc)
+  interlock_layer(base PUBLIC fmt::fmt json PRIVATE xxhash utf8proc)
+endif()
+target_compile_definitions(interlock_base PUBLIC INTERLOCK_VERSION="${PROJECT_VERSION}")

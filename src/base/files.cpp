@@ -1,0 +1,87 @@
+#include "base/files.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+
+#include "base/error.h"
+
+namespace interlock {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void fail_to_write(const Path& path) {
+  throw Failure("{}: cannot write: {}", path.string(), std::strerror(errno));
+}
+
+}  // namespace
+
+FileHandle open_for_reading(const Path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) throw InputError(Location{path}, "this is a folder; name a file");
+  FileHandle file(std::fopen(path.c_str(), "rbe"));
+  if (!file) throw InputError(Location{path}, "cannot read: {}", std::strerror(errno));
+  return file;
+}
+
+std::string read_file(const Path& path, std::size_t max_bytes) {
+  const FileHandle file = open_for_reading(path);
+  std::string bytes;
+  std::array<char, 1 << 16> buffer{};
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    bytes.append(buffer.data(), count);
+    if (bytes.size() > max_bytes) throw InputError(Location{path}, "larger than the limit of {} bytes", max_bytes);
+  }
+  if (std::ferror(file.get()) != 0) throw Failure("{}: cannot read: {}", path.string(), std::strerror(errno));
+  return bytes;
+}
+
+AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path_, ignored);
+  if (!fs::exists(status) || fs::is_regular_file(status)) {
+    if (fs::exists(status)) path_ = fs::canonical(path_);  // Replace a link's target and keep the link.
+    staging_ = path_.parent_path() / fmt::format(".{}.{}.partial", path_.filename().string(), ::getpid());
+  }
+  file_.reset(std::fopen((staging_.empty() ? path_ : staging_).c_str(), "wbe"));
+  if (!file_) throw InputError(Location{path_}, "cannot write: {}", std::strerror(errno));
+  if (fs::is_regular_file(status)) fs::permissions(staging_, status.permissions(), ignored);
+}
+
+AtomicFile::~AtomicFile() {
+  std::error_code ignored;
+  if (!staging_.empty()) fs::remove(staging_, ignored);
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write(path_);
+}
+
+void AtomicFile::commit() {
+  if (std::fflush(file_.get()) != 0) fail_to_write(path_);
+  if (staging_.empty()) return;
+  if (::fsync(::fileno(file_.get())) != 0 || std::rename(staging_.c_str(), path_.c_str()) != 0) fail_to_write(path_);
+  staging_.clear();
+  sync_folder(fs::absolute(path_).parent_path());
+}
+
+void write_file(const Path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void sync_folder(const Path& folder) {
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) fail_to_write(folder);
+  // Some network file systems cannot sync a folder, and say so with EINVAL.
+  const bool synced = ::fsync(descriptor) == 0 || errno == EINVAL;
+  ::close(descriptor);
+  if (!synced) fail_to_write(folder);
+}
+
+}  // namespace interlock

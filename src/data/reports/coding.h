@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/labels.h"
+#include "base/progress.h"
+#include "data/reports/reports.h"
+
+namespace interlock {
+
+// A model's answers. Both are [reports, labels].
+struct Predictions {
+  Matrix<float> scores;
+  LabelMatrix labels;
+};
+
+struct Coder {
+  LabelNames names;
+  std::function<Predictions(std::span<const std::string> texts)> predict;
+};
+
+struct CodingResult {
+  std::size_t documents = 0;     // Rows written.
+  std::size_t without_text = 0;  // Of those, the rows that got no answer because they have no text.
+};
+
+// Streams every row of `files` to `output` (.jsonl or .csv), in order, with its own columns and the coder's answer.
+CodingResult code_reports(const std::vector<Path>& files, const ReadOptions& options, const Coder& coder,
+                          const Path& output, const Progress& progress);
+
+}  // namespace interlock

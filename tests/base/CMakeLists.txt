@@ -1,0 +1,3 @@
+if(NOT INTERLOCK_CORE_ONLY)
+  interlock_tests(base)
+endif()

@@ -1,0 +1,2 @@
+interlock_tests(cli)
+add_dependencies(cli_tests interlock)
