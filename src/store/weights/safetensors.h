@@ -12,6 +12,7 @@
 namespace interlock {
 
 // A tensor's little-endian, row-major bytes, which something else owns.
+// In a file that another program wrote they need not be aligned.
 struct TensorView {
   std::string dtype;  // As the format spells it: "F32", "BF16", "I64".
   std::vector<std::int64_t> shape;

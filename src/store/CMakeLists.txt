@@ -1,0 +1,7 @@
+if(INTERLOCK_CORE_ONLY)
+  interlock_layer(store PUBLIC interlock::base EXCLUDE "^(folder/|hub/|digest)")
+else()
+  interlock_find(curl HEADER curl/curl.h LIBRARY curl)
+  interlock_find(crypto HEADER openssl/evp.h LIBRARY crypto)
+  interlock_layer(store PUBLIC interlock::base PRIVATE curl crypto)
+endif()

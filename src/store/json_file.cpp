@@ -1,0 +1,97 @@
+#include "store/json_file.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <unordered_set>
+#include <vector>
+
+#include "base/error.h"
+
+namespace interlock {
+namespace {
+
+constexpr std::size_t max_depth = 64;
+
+// Builds the value from the parser's events. The library's own builder has no depth limit, and searches an ordered
+// object from its start for every key.
+class Builder {
+ public:
+  Builder(std::string_view text, const Path& source, Json& root) : text_(text), source_(source), root_(root) {}
+
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(std::int64_t value) { return add(value); }
+  bool number_unsigned(std::uint64_t value) { return add(value); }
+  bool number_float(double value, const std::string&) { return add(value); }
+  bool string(std::string& value) { return add(std::move(value)); }
+  bool binary(Json::binary_t& value) { return add(std::move(value)); }
+  bool start_object(std::size_t) { return open(Json::object()); }
+  bool start_array(std::size_t) { return open(Json::array()); }
+  bool end_object() { return close(); }
+  bool end_array() { return close(); }
+
+  bool key(std::string& name) {
+    if (!open_.back().keys.insert(name).second) throw InputError(Location{source_}, "the key {:?} appears twice", name);
+    open_.back().value.get_ref<Json::object_t&>().emplace_back(std::move(name), nullptr);
+    return true;
+  }
+
+  bool parse_error(std::size_t bytes_read, const std::string&, const Json::exception& error) const {
+    const std::string_view before = text_.substr(0, std::max<std::size_t>(bytes_read, 1) - 1);
+    const Location where{.file = source_,
+                         .line = static_cast<std::size_t>(std::ranges::count(before, '\n')) + 1,
+                         .column = before.size() - (before.rfind('\n') + 1) + 1};
+    // The library says "[id] place - cause; last read: 'text'". Only the cause is wanted, never the text.
+    std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find("; last read"));
+    const std::size_t dash = cause.find(" - ");
+    throw InputError(where, "not valid JSON: {}", dash == cause.npos ? "number out of range" : cause.substr(dash + 3));
+  }
+
+ private:
+  struct Container {
+    Json value;
+    std::unordered_set<std::string> keys;
+  };
+
+  bool add(Json value) {
+    if (open_.empty()) {
+      root_ = std::move(value);
+    } else if (Json& parent = open_.back().value; parent.is_array()) {
+      parent.push_back(std::move(value));
+    } else {
+      parent.back() = std::move(value);
+    }
+    return true;
+  }
+
+  bool open(Json empty) {
+    if (open_.size() == max_depth) throw InputError(Location{source_}, "JSON nested deeper than {} levels", max_depth);
+    open_.push_back({.value = std::move(empty)});
+    return true;
+  }
+
+  bool close() {
+    Json finished = std::move(open_.back().value);
+    open_.pop_back();
+    return add(std::move(finished));
+  }
+
+  std::string_view text_;
+  const Path& source_;
+  Json& root_;
+  std::vector<Container> open_;
+};
+
+}  // namespace
+
+Json parse_json(std::string_view text, const Path& source) {
+  Json root;
+  Builder builder(text, source, root);
+  Json::sax_parse(text, &builder);
+  return root;
+}
+
+Json read_json(const Path& path) { return parse_json(read_file(path), path); }
+
+}  // namespace interlock

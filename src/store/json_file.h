@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+#include "base/files.h"
+#include "base/json.h"
+
+namespace interlock {
+
+// Parses JSON that came from `source`, in linear time. Bad syntax, a repeated key and nesting deeper than 64 levels
+// are InputErrors.
+Json parse_json(std::string_view text, const Path& source);
+
+Json read_json(const Path& path);
+
+}  // namespace interlock
