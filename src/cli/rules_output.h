@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "logic/asp/audit.h"
+#include "logic/asp/check.h"
+
+namespace interlock::cli {
+
+// The totals, then the most violated rules with a few of `ids` each. `truth`, if not null, is an audit of the true
+// labels under the same rules, and is shown beside it.
+void print_audit(const Rules& rules, std::span<const std::string> ids, const Audit& audit, const Audit* truth);
+
+void print_findings(const Rules& rules, const Findings& findings);
+
+}  // namespace interlock::cli

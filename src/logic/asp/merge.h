@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "logic/rules/mining.h"
+#include "logic/rules/rules.h"
+
+namespace interlock {
+
+// How a mined rule stands to an expert's rules, hard and soft.
+enum class Standing {
+  added,         // It says something new.
+  implied,       // The expert's rules say it already.
+  contradicted,  // With them, and the rules added before it, a label could no longer hold.
+};
+
+// One for each mined rule. Throws an InputError if the expert's hard rules contradict each other.
+std::vector<Standing> compare_with_expert(const Rules& expert, const std::vector<MinedRule>& mined);
+
+// The expert's rules unchanged, then the mined rules that stand as `added`.
+Rules merge_rules(const Rules& expert, const std::vector<MinedRule>& mined);
+
+}  // namespace interlock
