@@ -1,0 +1,1 @@
+interlock_layer(stats PUBLIC interlock::base)

@@ -1,0 +1,57 @@
+#include "stats/thresholds.h"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <stdexcept>
+
+#include "stats/metrics.h"
+#include "stats/ranking.h"
+
+namespace interlock {
+namespace {
+
+// Nothing when there is no positive, since every threshold then has an F1 of 0.
+std::optional<float> best_threshold(const Ranking& ranking) {
+  const std::size_t positives = ranking.empty() ? 0 : ranking.back().true_positives;
+  if (positives == 0) return std::nullopt;
+  const auto best = std::ranges::max_element(ranking, {}, [&](const Cut& cut) {
+    return LabelScore{cut.true_positives, cut.false_positives, positives - cut.true_positives}.f1();
+  });
+  const float below = best + 1 == ranking.end() ? 0 : best[1].score;
+  const float middle = std::midpoint(below, best->score);
+  return middle > below ? middle : best->score;  // Adjacent floats have nothing between them.
+}
+
+}  // namespace
+
+std::vector<float> tune_thresholds(const Matrix<float>& scores, const LabelMatrix& truth) {
+  std::vector<float> thresholds(truth.columns());
+  std::optional<float> shared;  // It sorts every cell, so it is found only if needed.
+  for (std::size_t label = 0; label < truth.columns(); ++label) {
+    if (const std::optional<float> own = best_threshold(rank_label(scores, truth, label))) {
+      thresholds[label] = *own;
+    } else {
+      if (!shared) shared = shared_threshold(scores, truth);
+      thresholds[label] = *shared;
+    }
+  }
+  return thresholds;
+}
+
+float shared_threshold(const Matrix<float>& scores, const LabelMatrix& truth) {
+  return best_threshold(rank_all_labels(scores, truth)).value_or(0.5F);
+}
+
+LabelMatrix apply_thresholds(const Matrix<float>& scores, std::span<const float> thresholds) {
+  if (thresholds.size() != scores.columns()) throw std::invalid_argument("each label needs a threshold");
+  LabelMatrix labels(scores.rows(), scores.columns(), Truth::no);
+  for (std::size_t row = 0; row < scores.rows(); ++row) {
+    for (std::size_t label = 0; label < scores.columns(); ++label) {
+      if (scores(row, label) >= thresholds[label]) labels(row, label) = Truth::yes;
+    }
+  }
+  return labels;
+}
+
+}  // namespace interlock

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/labels.h"
+
+namespace interlock {
+
+// Scores are [reports, labels] and lie in [0, 1]. Cells whose truth is unknown play no part. A threshold lies midway
+// between the lowest score that it accepts and the next one down, or 0. Of equally good ones, the highest is chosen.
+
+// For each label, the threshold with the best F1. A label with no positive gets the shared threshold.
+std::vector<float> tune_thresholds(const Matrix<float>& scores, const LabelMatrix& truth);
+
+// The one threshold for all labels with the best micro-F1, or 0.5 if nothing is positive.
+float shared_threshold(const Matrix<float>& scores, const LabelMatrix& truth);
+
+// Yes where the score is at least its label's threshold.
+LabelMatrix apply_thresholds(const Matrix<float>& scores, std::span<const float> thresholds);
+
+}  // namespace interlock
