@@ -14,6 +14,7 @@ dependencies:
   - libcurl=8.23
   - openssl=3.6
   - libutf8proc=2.11.3
+  - icu=78.3
   - freexl=2.0.0
   - xxhash=0.8.3
   - simdjson=4.6.11
