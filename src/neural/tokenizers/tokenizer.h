@@ -28,7 +28,8 @@ class Tokenizer {
 };
 
 // The files that `load_tokenizer` looks for. A model has some of them.
-inline constexpr const char* kTokenizerFiles[] = {"tokenizer.json", "tokenizer_config.json", "vocab.txt"};
+inline constexpr const char* kTokenizerFiles[] = {"tokenizer.json", "tokenizer_config.json", "vocab.txt",
+                                                  "added_tokens.json", "special_tokens_map.json"};
 
 // Refuses, by name, a tokenizer that is not BERT's WordPiece.
 std::unique_ptr<Tokenizer> load_tokenizer(const Path& folder);
