@@ -10,7 +10,7 @@ namespace interlock {
 // How a mined rule stands to an expert's rules, hard and soft.
 enum class Standing {
   added,         // It says something new.
-  implied,       // The expert's rules say it already.
+  implied,       // The expert's rules say it already, or forbid its premise.
   contradicted,  // With them, and the rules added before it, a label could no longer hold.
 };
 

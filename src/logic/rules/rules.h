@@ -30,7 +30,7 @@ Rules parse_rules(std::string_view text, const std::string& file);
 
 // `0.85: "A" -> "B"`.
 std::string to_string(const Rule& rule);
-// `soft_rule("A", "B", 0.85).`, or as above for a rule that is no soft implication.
+// `soft_rule("A", "B", 0.85).`, or as above for a rule that is hard or does not link two labels.
 std::string to_paper_form(const Rule& rule);
 // A rule a line. `parse_rules` reads back the same formulas and weights.
 std::string to_text(const Rules& rules);
@@ -48,6 +48,7 @@ void require_labels(const Rules& rules, const LabelNames& names);
 
 // The rules' labels that `names` lacks, for data that need not use every label, such as predictions.
 // Throws an InputError if one looks like another spelling of a name, or if the rules and `names` share no label.
-std::vector<std::string> absent_labels(const Rules& rules, const LabelNames& names);
+// Two names that are both in `vocabulary`, such as those of the true labels, are known to be different labels.
+std::vector<std::string> absent_labels(const Rules& rules, const LabelNames& names, const LabelNames& vocabulary = {});
 
 }  // namespace interlock

@@ -1,0 +1,55 @@
+#include "logic/asp/theory.h"
+
+namespace interlock {
+
+Theory::Theory(const Rules& rules) : rules_(rules), names_(labels_of(rules)), carries_(names_.size()) {
+  std::ranges::generate(carries_, [this] { return solver_.choice(); });
+  for (const Rule& rule : rules) {
+    const Circuit circuit = to_circuit(rule.formula, names_);
+    keeps_.push_back(solver_.add(circuit, [this](std::size_t label) { return carries(label); }));
+  }
+}
+
+Solver::Answer Theory::solve(const RuleSet& rules, std::span<const Literal> given, std::span<const Literal> watched) {
+  std::vector<Literal> assumptions(given.begin(), given.end());
+  for (const std::size_t rule : rules) assumptions.push_back(keeps(rule));
+  return solver_.solve(assumptions, watched);
+}
+
+RuleSet Theory::blamed(RuleSet rules, std::vector<Literal> core) const {
+  std::ranges::sort(core);
+  std::erase_if(rules, [&](std::size_t rule) { return !std::ranges::binary_search(core, keeps(rule)); });
+  return rules;
+}
+
+bool Theory::allows(const RuleSet& rules, std::span<const Literal> given) { return solve(rules, given).satisfiable; }
+
+std::optional<std::vector<bool>> Theory::example(const RuleSet& rules, std::span<const Literal> given) {
+  Solver::Answer answer = solve(rules, given, carries_);
+  return answer.satisfiable ? std::optional(std::move(answer.values)) : std::nullopt;
+}
+
+std::optional<RuleSet> Theory::refute(const RuleSet& rules, std::span<const Literal> given) {
+  Solver::Answer answer = solve(rules, given);
+  if (answer.satisfiable) return std::nullopt;
+  // Try without each rule of clingo's core, the last first.
+  RuleSet cause = blamed(rules, std::move(answer.core));
+  for (std::size_t i = cause.size(); i-- > 0;) {
+    RuleSet others = cause;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(i));
+    if (!allows(others, given)) cause = std::move(others);
+  }
+  return cause;
+}
+
+std::optional<RuleSet> Theory::remove_conflict(RuleSet& rules) {
+  const std::optional<RuleSet> conflict = refute(rules, {});
+  if (!conflict) return std::nullopt;
+  RuleSet removed = *conflict;
+  std::erase_if(removed, [this](std::size_t rule) { return rules_[rule].hard(); });
+  if (removed.empty()) removed = *conflict;
+  std::erase_if(rules, [&](std::size_t rule) { return std::ranges::binary_search(removed, rule); });
+  return conflict;
+}
+
+}  // namespace interlock

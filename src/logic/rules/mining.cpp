@@ -1,0 +1,86 @@
+#include "logic/rules/mining.h"
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+namespace interlock {
+namespace {
+
+// More could not be read by a person, and would take the memory of the square of the labels.
+constexpr std::size_t kMostRules = 100'000;
+constexpr std::size_t kWordBits = 64;
+
+// A set of reports for each label: [labels, words].
+using ReportSets = Matrix<std::uint64_t>;
+
+std::size_t overlap(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < a.size(); ++i) count += std::popcount(a[i] & b[i]);
+  return count;
+}
+
+double ratio(std::size_t a, std::size_t b) { return static_cast<double>(a) / static_cast<double>(b); }
+
+void require_valid(const MiningOptions& options) {
+  if (!(options.min_confidence >= 0 && options.min_confidence <= 1)) {
+    throw InputError("--min-confidence is a share between 0 and 1, such as 0.65, not {}", options.min_confidence);
+  }
+  if (!(options.min_lift >= 0)) throw InputError("--min-lift must be 0 or more, not {}", options.min_lift);
+  if (options.min_support < 0) throw InputError("--min-support must be 0 or more, not {}", options.min_support);
+}
+
+}  // namespace
+
+std::vector<MinedRule> mine_rules(const LabelNames& names, const LabelMatrix& labels, const MiningOptions& options) {
+  require_valid(options);
+  const std::size_t min_support = std::max(options.min_support, 1);
+  const std::vector<std::size_t> counts = count_by_label(labels, Truth::yes);
+  std::vector<std::size_t> frequent;
+  for (std::size_t column = 0; column < counts.size(); ++column) {
+    if (counts[column] >= min_support) frequent.push_back(column);
+  }
+
+  ReportSets yes(frequent.size(), (labels.rows() + kWordBits - 1) / kWordBits);
+  ReportSets known = yes;
+  for (std::size_t row = 0; row < labels.rows(); ++row) {
+    for (std::size_t i = 0; i < frequent.size(); ++i) {
+      const Truth truth = labels(row, frequent[i]);
+      yes(i, row / kWordBits) |= std::uint64_t{truth == Truth::yes} << row % kWordBits;
+      known(i, row / kWordBits) |= std::uint64_t{truth != Truth::unknown} << row % kWordBits;
+    }
+  }
+
+  std::vector<MinedRule> mined;
+  for (std::size_t a = 0; a < frequent.size(); ++a) {
+    for (std::size_t b = a + 1; b < frequent.size(); ++b) {
+      const std::size_t both = overlap(yes.row(a), yes.row(b));
+      if (both < min_support) continue;
+      const std::size_t with_a = overlap(yes.row(a), known.row(b));
+      const std::size_t with_b = overlap(yes.row(b), known.row(a));
+      const double lift = ratio(both * overlap(known.row(a), known.row(b)), with_a * with_b);
+      const auto consider = [&](std::size_t premise, std::size_t conclusion, double confidence) {
+        if (confidence < options.min_confidence || lift < options.min_lift) return;
+        mined.push_back({names[frequent[premise]], names[frequent[conclusion]], confidence, both, lift});
+      };
+      consider(a, b, ratio(both, with_a));
+      consider(b, a, ratio(both, with_b));
+    }
+    if (mined.size() > kMostRules) {
+      throw InputError("more than {} rules qualify; raise --min-support or --min-confidence", kMostRules);
+    }
+  }
+  std::ranges::sort(mined, [](const MinedRule& a, const MinedRule& b) {
+    return std::tie(b.confidence, b.support, a.premise, a.conclusion) <
+           std::tie(a.confidence, a.support, b.premise, b.conclusion);
+  });
+  return mined;
+}
+
+Rule to_rule(const MinedRule& mined) {
+  return {.formula = implication(atom(mined.premise), atom(mined.conclusion)),
+          .weight = std::max(std::round(mined.confidence * 1000), 1.0) / 1000,
+          .where = {"mined"}};
+}
+
+}  // namespace interlock

@@ -1,0 +1,189 @@
+#include "logic/syntax/scanner.h"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace interlock {
+namespace {
+
+// Word processors choose among these by language, and editing mixes them, so any one closes any other.
+constexpr std::u32string_view kDoubleQuotes = U"\"“”„«»";
+constexpr std::u32string_view kSingleQuotes = U"'‘’‚";
+
+bool is_in(std::u32string_view set, char32_t code) { return set.find(code) != std::u32string_view::npos; }
+bool is_digit(char32_t code) { return code >= '0' && code <= '9'; }
+bool is_control(char32_t code) { return code < ' ' || code == 0x7f; }
+utf8proc_category_t category(char32_t code) { return utf8proc_category(static_cast<utf8proc_int32_t>(code)); }
+
+// Letters of any script, and their accents.
+bool is_letter(char32_t code) {
+  return code == '_' || (category(code) >= UTF8PROC_CATEGORY_LU && category(code) <= UTF8PROC_CATEGORY_ME);
+}
+
+// Format characters include the byte order mark and the zero-width space.
+bool is_blank(char32_t code) {
+  return code == '\t' || category(code) == UTF8PROC_CATEGORY_ZS || category(code) == UTF8PROC_CATEGORY_CF;
+}
+
+// The first code point and its length in bytes. The code is negative, and the length 1, if it is not UTF-8.
+std::pair<utf8proc_int32_t, std::size_t> decode(std::string_view text) {
+  utf8proc_int32_t code = -1;
+  const utf8proc_ssize_t bytes = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                                  static_cast<utf8proc_ssize_t>(text.size()), &code);
+  return {code, std::max<utf8proc_ssize_t>(bytes, 1)};
+}
+
+}  // namespace
+
+bool Token::is(std::string_view spelling) const {
+  const auto matches = [](char typed, char spelt) {
+    return typed == spelt || (typed >= 'A' && typed <= 'Z' && typed - 'A' + 'a' == spelt);
+  };
+  return (kind == Kind::word || kind == Kind::symbol) && std::ranges::equal(text, spelling, matches);
+}
+
+Scanner::Scanner(std::string_view text, std::string file, Lexicon lexicon)
+    : rest_(text), file_(std::move(file)), lexicon_(std::move(lexicon)) {}
+
+Token Scanner::next() {
+  skip_blanks_and_comments();
+  Token token{.position = position_};
+  const std::string_view start = rest_;
+  const char32_t first = peek().code;
+  if (rest_.empty()) return token;
+  if (is_in(kDoubleQuotes, first) || is_in(kSingleQuotes, first)) {
+    token.kind = Token::Kind::quoted;
+    token.text = take_quoted();
+    return token;
+  }
+  if (first == '\n') {
+    token.kind = Token::Kind::line_end;
+    advance();
+  } else if (is_letter(first)) {
+    token.kind = Token::Kind::word;
+    while (is_letter(peek().code) || is_digit(peek().code)) advance();
+  } else if (const std::size_t length = number_length()) {
+    token.kind = Token::Kind::number;
+    advance_over(length);
+  } else {
+    token.kind = Token::Kind::symbol;
+    advance_over(symbol_length());
+  }
+  token.text = start.substr(0, start.size() - rest_.size());
+  return token;
+}
+
+Scanner::Character Scanner::peek() const {
+  if (rest_.empty()) return {};
+  if (rest_.starts_with("\r\n")) return {'\n', 2};
+  if (rest_.front() == '\r' || rest_.front() == '\n') return {'\n', 1};
+  const auto [code, bytes] = decode(rest_);
+  if (code < 0 || (is_control(code) && code != '\t')) {
+    throw InputError(locate(position_), "this is not UTF-8 text; save the file as plain text in UTF-8");
+  }
+  return {static_cast<char32_t>(code), bytes};
+}
+
+void Scanner::advance() {
+  constexpr char32_t kByteOrderMark = 0xfeff;
+  const Character character = peek();
+  rest_.remove_prefix(character.bytes);
+  if (character.code == '\n') {
+    position_ = {position_.line + 1, 1};
+  } else if (character.code != kByteOrderMark) {
+    ++position_.column;
+  }
+}
+
+void Scanner::advance_over(std::size_t bytes) {
+  const std::size_t left = rest_.size() - bytes;
+  while (rest_.size() > left) advance();
+}
+
+void Scanner::skip_blanks_and_comments() {
+  do {
+    while (is_blank(peek().code)) advance();
+  } while (skip_comment());
+}
+
+bool Scanner::skip_comment() {
+  for (const auto& [open, close] : lexicon_.block_comments) {
+    if (!rest_.starts_with(open)) continue;
+    const std::size_t end = rest_.find(close, open.size());
+    if (end == std::string_view::npos) {
+      throw InputError(locate(position_), "this comment is never closed by {}", close);
+    }
+    advance_over(end + close.size());
+    return true;
+  }
+  if (std::ranges::none_of(lexicon_.line_comments, [&](auto mark) { return rest_.starts_with(mark); })) return false;
+  while (!rest_.empty() && peek().code != '\n') advance();
+  return true;
+}
+
+// A point at the end of the digits is punctuation.
+std::size_t Scanner::number_length() const {
+  if (!is_digit(rest_.front()) && rest_.front() != '.') return 0;
+  double ignored = 0;
+  const std::size_t length = std::from_chars(rest_.data(), rest_.data() + rest_.size(), ignored).ptr - rest_.data();
+  return rest_.substr(0, length).ends_with('.') ? length - 1 : length;
+}
+
+std::size_t Scanner::symbol_length() const {
+  std::size_t longest = peek().bytes;
+  for (const std::string_view symbol : lexicon_.symbols) {
+    if (rest_.starts_with(symbol)) longest = std::max(longest, symbol.size());
+  }
+  return longest;
+}
+
+std::string Scanner::take_quoted() {
+  const Position opened = position_;
+  const std::u32string_view closers = is_in(kDoubleQuotes, peek().code) ? kDoubleQuotes : kSingleQuotes;
+  std::string text;
+  for (advance(); !is_in(closers, peek().code);) {
+    if (rest_.empty() || peek().code == '\n') throw InputError(locate(opened), "this quote is not closed on its line");
+    text += take_escaped();
+  }
+  advance();
+  return text;
+}
+
+// One character of quoted text. A backslash that starts no escape stands for itself.
+std::string Scanner::take_escaped() {
+  if (rest_.starts_with("\\x") && rest_.size() >= 4) {
+    unsigned char byte = 0;
+    const char* end = rest_.data() + 4;
+    if (std::from_chars(rest_.data() + 2, end, byte, 16).ptr == end && is_control(byte)) {
+      advance_over(4);
+      return {static_cast<char>(byte)};
+    }
+  }
+  if (rest_.starts_with('\\')) {
+    advance();
+    const char32_t code = peek().code;
+    if (code != '\\' && !is_in(kDoubleQuotes, code) && !is_in(kSingleQuotes, code)) return "\\";
+  }
+  std::string character(rest_.substr(0, peek().bytes));
+  advance();
+  return character;
+}
+
+std::string quote(std::string_view name) {
+  std::string text = "\"";
+  while (!name.empty()) {
+    const auto [code, bytes] = decode(name);
+    if (is_control(code)) {
+      text += fmt::format("\\x{:02x}", code);
+    } else {
+      if (code == '\\' || is_in(kDoubleQuotes, code)) text += '\\';
+      text += name.substr(0, bytes);
+    }
+    name.remove_prefix(bytes);
+  }
+  return text + '"';
+}
+
+}  // namespace interlock

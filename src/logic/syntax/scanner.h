@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/error.h"
+#include "logic/syntax/formula.h"
+
+namespace interlock {
+
+struct Token {
+  enum class Kind { word, number, quoted, symbol, line_end, end };
+
+  Kind kind = Kind::end;
+  std::string text;  // Without its quotes and escapes.
+  Position position;
+
+  // Whether it is that word or symbol. A spelling in lower case matches a word in any case.
+  bool is(std::string_view spelling) const;
+};
+
+// What differs between languages at the level of characters.
+struct Lexicon {
+  std::vector<std::string_view> symbols;  // The longest match wins. Any other character is a symbol by itself.
+  std::vector<std::string_view> line_comments;
+  std::vector<std::pair<std::string_view, std::string_view>> block_comments;
+};
+
+// Cuts UTF-8 text into tokens. The text must outlive it.
+class Scanner {
+ public:
+  Scanner(std::string_view text, std::string file, Lexicon lexicon);
+
+  // Throws an InputError for bytes that are not text, and for a quote or comment that is never closed.
+  Token next();
+
+  Location locate(Position position) const { return {file_, position.line, position.column}; }
+
+ private:
+  struct Character {
+    char32_t code = 0;  // 0 at the end of the text; '\n' for any line end.
+    std::size_t bytes = 0;
+  };
+
+  Character peek() const;
+  void advance();
+  void advance_over(std::size_t bytes);
+  void skip_blanks_and_comments();
+  bool skip_comment();
+  std::size_t number_length() const;
+  std::size_t symbol_length() const;
+  std::string take_quoted();
+  std::string take_escaped();
+
+  std::string_view rest_;
+  std::string file_;
+  Lexicon lexicon_;
+  Position position_{1, 1};
+};
+
+// The name in double quotes, on one line, as a Scanner reads it back.
+std::string quote(std::string_view name);
+
+}  // namespace interlock
