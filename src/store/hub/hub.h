@@ -9,12 +9,14 @@
 namespace interlock {
 
 struct Pretrained {
-  Path folder;           // Has every required file, and the optional ones that the model has.
+  Path folder;           // Has every required file, and the optional ones that were found.
   std::string revision;  // The commit that they all come from. Empty for a local folder.
 };
 
 // `name` is a local folder, or a model on the Hugging Face Hub: `owner/model` or `owner/model@revision`.
-// Downloads go to the cache that the Python tools use. A model that is there needs no request.
+// At least one file is required. Downloads go to the cache that the Python tools use.
+// No request is made if the cache has the required files and any optional one. With the required files alone,
+// as after Transformers loaded a model without its tokenizer, the Hub is asked for the rest if it can be reached.
 Pretrained fetch_pretrained(const std::string& name, const std::vector<std::string>& required,
                             const std::vector<std::string>& optional, const Progress& progress);
 
