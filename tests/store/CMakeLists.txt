@@ -1,0 +1,8 @@
+if(INTERLOCK_CORE_ONLY)
+  interlock_tests(store EXCLUDE "folder|hub|probe")
+else()
+  interlock_tests(store EXCLUDE "probe")
+  add_executable(store_probe probe.cpp)
+  set_target_properties(store_probe PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+  target_link_libraries(store_probe PRIVATE interlock::store)
+endif()
