@@ -25,14 +25,22 @@ class Builder {
   bool number_float(double value, const std::string&) { return add(value); }
   bool string(std::string& value) { return add(std::move(value)); }
   bool binary(Json::binary_t& value) { return add(std::move(value)); }
-  bool start_object(std::size_t) { return open(Json::object()); }
-  bool start_array(std::size_t) { return open(Json::array()); }
-  bool end_object() { return close(); }
-  bool end_array() { return close(); }
+  bool start_object(std::size_t) { return open(); }
+  bool start_array(std::size_t) { return open(); }
+  bool end_array() { return add(close().values); }
+
+  bool end_object() {
+    Container finished = close();
+    Json::object_t members;
+    members.reserve(finished.keys.size());  // Growing would copy every member, since the keys are const.
+    for (const std::string& name : finished.keys)
+      members.emplace_back(name, std::move(finished.values[members.size()]));
+    return add(std::move(members));
+  }
 
   bool key(std::string& name) {
-    if (!open_.back().keys.insert(name).second) throw InputError(Location{source_}, "the key {:?} appears twice", name);
-    open_.back().value.get_ref<Json::object_t&>().emplace_back(std::move(name), nullptr);
+    if (!open_.back().seen.insert(name).second) throw InputError(Location{source_}, "the key {:?} appears twice", name);
+    open_.back().keys.push_back(std::move(name));
     return true;
   }
 
@@ -50,31 +58,30 @@ class Builder {
 
  private:
   struct Container {
-    Json value;
-    std::unordered_set<std::string> keys;
+    Json::array_t values;
+    std::vector<std::string> keys;
+    std::unordered_set<std::string> seen;
   };
 
   bool add(Json value) {
     if (open_.empty()) {
       root_ = std::move(value);
-    } else if (Json& parent = open_.back().value; parent.is_array()) {
-      parent.push_back(std::move(value));
     } else {
-      parent.back() = std::move(value);
+      open_.back().values.push_back(std::move(value));
     }
     return true;
   }
 
-  bool open(Json empty) {
+  bool open() {
     if (open_.size() == max_depth) throw InputError(Location{source_}, "JSON nested deeper than {} levels", max_depth);
-    open_.push_back({.value = std::move(empty)});
+    open_.emplace_back();
     return true;
   }
 
-  bool close() {
-    Json finished = std::move(open_.back().value);
+  Container close() {
+    Container finished = std::move(open_.back());
     open_.pop_back();
-    return add(std::move(finished));
+    return finished;
   }
 
   std::string_view text_;

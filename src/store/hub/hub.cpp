@@ -84,7 +84,7 @@ Pretrained fetch_from_hub(const std::string& name, const hub::ModelName& model, 
     try {
       commit = download(name, model, cache, required, optional, progress);
     } catch (const Failure& failure) {
-      if (!usable) throw Failure("{}: not a folder here and not in the cache: {}", name, failure.what());
+      if (!usable) throw Failure("{}: not a folder here, and the download failed: {}", name, failure.what());
       progress.note(fmt::format("Using the files of {} that are in the cache: {}", name, failure.what()));
     }
   }

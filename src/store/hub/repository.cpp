@@ -72,7 +72,7 @@ void Repository::check_status(const Response& response) const {
   // The Hub answers 401 for a model that does not exist, so as not to reveal the private ones.
   if (response.status == 401 || response.status == 403 || response.status == 404) refuse_unknown(response.status);
   if (response.status != 200 && response.redirect.empty()) {
-    throw Failure("{}: {} answered with status {}", name_.repository, http_.origin(), response.status);
+    throw Failure("{} answered with status {}", http_.origin(), response.status);
   }
 }
 
@@ -141,7 +141,7 @@ void Repository::download(const RemoteFile& file, const Path& destination, const
     if (matches(partial, file)) return fs::rename(partial, destination);
     fs::remove(partial);
   }
-  throw Failure("{}: {} does not match its hash and was discarded; try again", name_.repository, file.name);
+  throw Failure("{} does not match its hash and was discarded; try again", file.name);
 }
 
 }  // namespace interlock::hub
