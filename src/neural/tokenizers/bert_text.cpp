@@ -19,6 +19,12 @@ namespace {
 // The Unicode versions of the tables in Hugging Face tokenizers. It treats a later character as a plain letter.
 constexpr int kCategoryVersion = 8;
 constexpr int kDecompositionVersion = 9;
+constexpr int kCaseVersion = 16;
+
+// Characters that have since moved into or out of punctuation or the non-spacing marks, with their category then.
+constexpr std::pair<UChar32, std::uint32_t> kFormerCategories[] = {
+    {0x166D, U_GC_PO_MASK}, {0x1734, U_GC_MN_MASK},  {0x1885, U_GC_LO_MASK}, {0x1886, U_GC_LO_MASK},
+    {0xA9BD, U_GC_MC_MASK}, {0x111C9, U_GC_PO_MASK}, {0x1171E, U_GC_MN_MASK}};
 
 constexpr UChar32 kReplacement = 0xFFFD;
 constexpr UChar32 kDottedCapitalI = 0x130;  // The one character whose lower case is two.
@@ -30,6 +36,9 @@ bool exists_in(int version, UChar32 c) {
 }
 
 bool has_category(UChar32 c, std::uint32_t mask) {
+  for (const auto& [moved, category] : kFormerCategories) {
+    if (c == moved) return (category & mask) != 0;
+  }
   return (U_GET_GC_MASK(c) & mask) != 0 && exists_in(kCategoryVersion, c);
 }
 
@@ -128,7 +137,7 @@ class Normalizer {
   }
 
   void write(UChar32 c) {
-    const UChar32 cased = options_.lower_case ? u_tolower(c) : c;
+    const UChar32 cased = options_.lower_case && exists_in(kCaseVersion, c) ? u_tolower(c) : c;
     std::array<char, U8_MAX_LENGTH> bytes{};
     std::size_t length = 0;
     U8_APPEND_UNSAFE(bytes, length, cased);

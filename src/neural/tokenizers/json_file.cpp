@@ -12,6 +12,7 @@ std::string read_tokenizer_file(const Path& path) {
 
 JsonFile::JsonFile(Path path) : path_(std::move(path)), exists_(std::filesystem::exists(path_)) {
   const std::string text = exists_ ? read_tokenizer_file(path_) : "{}";
+  parser_.number_as_string(true);  // Transformers writes "no length limit" as an integer of 31 digits.
   if (const simdjson::error_code error = parser_.parse(text).get(root_)) {
     throw InputError(location(), "this is not a JSON object ({})", simdjson::error_message(error));
   }

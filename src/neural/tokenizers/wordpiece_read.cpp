@@ -40,20 +40,50 @@ struct Files {
   std::optional<Object> listed;
 };
 
+// A setting that is present must have one of the known values.
+void require_one_of(const JsonFile& file, std::string_view key, std::initializer_list<std::string_view> known) {
+  const std::optional<std::string_view> name = file.find<std::string_view>(key);
+  if (name && std::ranges::find(known, *name) == known.end()) {
+    throw InputError(file.location(), "{} is {:?}, but only BERT's WordPiece tokenizer is supported", key,
+                     name->substr(0, 80));
+  }
+}
+
+// Under these classes Transformers runs tokenizer.json as it stands, and takes no option from the config.
+bool is_generic(const Files& files) {
+  const std::optional<std::string_view> name = files.config.find<std::string_view>("tokenizer_class");
+  return name == "PreTrainedTokenizerFast" || name == "TokenizersBackend";
+}
+
 void require_bert(const Files& files) {
-  const auto require = [](const JsonFile& file, std::string_view key, std::initializer_list<std::string_view> known) {
-    const std::optional<std::string_view> name = file.find<std::string_view>(key);
-    if (name && std::ranges::find(known, *name) == known.end()) {
-      throw InputError(file.location(), "{} is {:?}, but only BERT's WordPiece tokenizer is supported", key,
-                       name->substr(0, 80));
-    }
+  if (!is_generic(files)) {
+    require_one_of(files.config, "tokenizer_class",
+                   {"BertTokenizer", "BertTokenizerFast", "DistilBertTokenizer", "DistilBertTokenizerFast"});
+  }
+  require_one_of(files.tokenizer, "model/type", {"WordPiece"});
+  require_one_of(files.tokenizer, "normalizer/type", {"BertNormalizer"});
+  require_one_of(files.tokenizer, "pre_tokenizer/type", {"BertPreTokenizer"});
+  require_one_of(files.tokenizer, "model/continuing_subword_prefix", {kContinuation});
+}
+
+// The steps that BERT's classes fix, and a generic tokenizer may vary.
+void require_bert_steps(const JsonFile& file, const WordPieceModel& model) {
+  const auto is_role = [&](const char* role, std::string_view key) {
+    return file.find<std::string_view>(key) == model.roles.at(role).content;
   };
-  require(files.config, "tokenizer_class",
-          {"BertTokenizer", "BertTokenizerFast", "DistilBertTokenizer", "DistilBertTokenizerFast"});
-  require(files.tokenizer, "model/type", {"WordPiece"});
-  require(files.tokenizer, "normalizer/type", {"BertNormalizer"});
-  require(files.tokenizer, "pre_tokenizer/type", {"BertPreTokenizer"});
-  require(files.tokenizer, "model/continuing_subword_prefix", {kContinuation});
+  const bool framed =
+      (is_role("cls_token", "post_processor/cls/0") && is_role("sep_token", "post_processor/sep/0")) ||
+      (is_role("cls_token", "post_processor/single/0/SpecialToken/id") &&
+       is_role("sep_token", "post_processor/single/2/SpecialToken/id") && !file.find<Value>("post_processor/single/3"));
+  const std::pair<const char*, bool> steps[] = {
+      {"normalizer", file.find<bool>("normalizer/clean_text") == true},
+      {"pre_tokenizer", file.find<Object>("pre_tokenizer").has_value()},
+      {"model", is_role("unk_token", "model/unk_token") &&
+                    file.find<std::uint64_t>("model/max_input_chars_per_word") == kMaxWordCharacters},
+      {"post_processor", framed}};
+  for (const auto& [step, as_in_bert] : steps) {
+    if (!as_in_bert) throw InputError(file.location(), "its {} differs from BERT's, the only one supported", step);
+  }
 }
 
 std::int32_t checked_id(std::int64_t id, const Location& where) {
@@ -92,11 +122,14 @@ Vocabulary read_vocabulary(const Files& files, const Path& folder) {
   throw InputError(Location{folder}, "there is no tokenizer here: it needs tokenizer.json or vocab.txt");
 }
 
-NormalizerOptions read_normalizer(const JsonFile& config) {
-  const bool lower_case = config.find<bool>("do_lower_case").value_or(true);
+NormalizerOptions read_normalizer(const Files& files) {
+  const auto option = [&](std::string_view config_key, std::string_view tokenizer_key) {
+    return is_generic(files) ? files.tokenizer.find<bool>(tokenizer_key) : files.config.find<bool>(config_key);
+  };
+  const bool lower_case = option("do_lower_case", "normalizer/lowercase").value_or(true);
   return {.lower_case = lower_case,
-          .strip_accents = config.find<bool>("strip_accents").value_or(lower_case),
-          .split_chinese = config.find<bool>("tokenize_chinese_chars").value_or(true)};
+          .strip_accents = option("strip_accents", "normalizer/strip_accents").value_or(lower_case),
+          .split_chinese = option("tokenize_chinese_chars", "normalizer/handle_chinese_chars").value_or(true)};
 }
 
 // A string, which is a special token, or an object. Its lstrip and rstrip take only white space, which has no id.
@@ -186,12 +219,13 @@ WordPieceModel read_wordpiece(const Path& folder) {
   const Files files(folder);
   require_bert(files);
   WordPieceModel model{.vocabulary = read_vocabulary(files, folder),
-                       .normalizer = read_normalizer(files.config),
+                       .normalizer = read_normalizer(files),
                        .split_special_tokens = files.config.find<bool>("split_special_tokens").value_or(false)};
   add_tokens(model, files, Location{folder});
   if (const std::string& unknown = model.roles.at("unk_token").content; !model.vocabulary.find(unknown)) {
     throw InputError(Location{folder}, "the tokenizer's vocabulary lacks {:?}, its token for unknown words", unknown);
   }
+  if (is_generic(files)) require_bert_steps(files.tokenizer, model);
   return model;
 }
 

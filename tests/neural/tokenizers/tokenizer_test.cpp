@@ -134,6 +134,31 @@ TEST_CASE("a vocabulary saved on Windows reads the same") {
   CHECK(pieces(load_tokenizer(folder.path()), "[PAD] failed") == "[PAD] fail ##ed");
 }
 
+TEST_CASE("a generic tokenizer takes its options from tokenizer.json and must have the steps of BERT") {
+  const Scratch folder;
+  configured(R"({"do_lower_case": false})")->save(folder.path());
+  folder.write("tokenizer_config.json", R"({"tokenizer_class": "PreTrainedTokenizerFast", "do_lower_case": true})");
+  CHECK(pieces(load_tokenizer(folder.path()), "Engine café") == "Engine café");
+
+  const std::string original = read_file(folder / "tokenizer.json");
+  for (const std::string key : {"normalizer", "pre_tokenizer", "post_processor"}) {
+    folder.write("tokenizer.json", std::string(original).insert(original.find(key), "no_"));
+    CHECK_REFUSED(load_tokenizer(folder.path()), (key + " differs").c_str());
+  }
+}
+
+TEST_CASE("characters are classed by the Unicode versions that Transformers uses") {
+  const auto tokenizer = configured("{}");
+  CHECK(pieces(tokenizer, "a\u2E42a") == "a [UNK] a");  // Punctuation since Unicode 7.
+  CHECK(pieces(tokenizer, "a\u2E43a") == "[UNK]");      // Punctuation since Unicode 9.
+  CHECK(pieces(tokenizer, "a\u166Da") == "a [UNK] a");  // Punctuation in Unicode 8, and a symbol now.
+}
+
+TEST_CASE("a config may hold an integer of more than 64 bits") {
+  CHECK(pieces(configured(R"({"model_max_length": 1000000000000000019884624838656, "do_lower_case": false})"),
+               "Engine") == "Engine");
+}
+
 TEST_CASE("other tokenizers are refused by name") {
   CHECK_REFUSED(configured(R"({"tokenizer_class": "BertJapaneseTokenizer"})"), "BertJapaneseTokenizer");
   CHECK_REFUSED(load_with("tokenizer.json", R"({"model": {"type": "BPE"}})"), "BPE");
