@@ -50,4 +50,13 @@ class Matrix {
   std::vector<T> values_;
 };
 
+// The given items, in the given order.
+template <class T>
+std::vector<T> select(const std::vector<T>& items, std::span<const std::size_t> indices) {
+  std::vector<T> selected;
+  selected.reserve(indices.size());
+  for (const std::size_t index : indices) selected.push_back(items[index]);
+  return selected;
+}
+
 }  // namespace interlock

@@ -1,0 +1,83 @@
+// Interlock's side of bench/encoders.py: times the training loop and prediction on the job that a JSON file describes.
+#include <ATen/core/grad_mode.h>
+#include <ATen/ops/ones.h>
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "neural/encoders/predict.h"
+#include "neural/encoders/weights.h"
+#include "neural/losses/losses.h"
+#include "neural/training/loop.h"
+#include "store/json_file.h"
+
+namespace interlock {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+
+// One epoch, after another that warms up.
+double time_training(const Classifier& classifier, const std::vector<Tokens>& reports, int batch_size) {
+  LabelMatrix truth(reports.size(), classifier.labels());
+  for (std::size_t row = 0; row < truth.rows(); ++row) truth(row, row % truth.columns()) = Truth::yes;
+  const std::vector<float> weights = positive_weights(truth);
+
+  Clock::time_point start = Clock::now();
+  double seconds = 0;
+  const auto loss = [&](std::span<const std::size_t> batch, Random noise) {
+    return weighted_bce(classifier.logits(select(reports, batch), noise), truth.select(batch), weights);
+  };
+  const auto end_epoch = [&] { return seconds = seconds_since(start), 0.0; };
+  const Progress restart{.note = [&](std::string_view /*epoch's result*/) { start = Clock::now(); }};
+  train({classifier.weights(), reports.size(), loss, end_epoch}, {.epochs = 2, .batch_size = batch_size}, {}, restart);
+  return seconds;
+}
+
+double time_prediction(const Classifier& frozen, const std::vector<Tokens>& reports) {
+  predict_logits(frozen, reports);
+  const Clock::time_point start = Clock::now();
+  predict_logits(frozen, reports);
+  return seconds_since(start);
+}
+
+// Operations a second in the best of several large products with packed weights.
+double matrix_rate(const Ops& ops) {
+  const at::NoGradGuard no_gradients;
+  const std::int64_t size = ops.device().is_cpu() ? 1536 : 8192;
+  const Tensor x = at::ones({size, size}, ops.device()).normal_();
+  const Linear layer = ops.freeze({x, x[0]});
+  double best = 0;
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    const Clock::time_point start = Clock::now();
+    ops.linear(x, layer)[0][0].item();
+    best = std::max(best, 2 * static_cast<double>(size * size * size) / seconds_since(start));
+  }
+  return best;
+}
+
+Json run(const Json& job) {
+  const auto ids = job.at("reports").get<std::vector<std::vector<std::int32_t>>>();
+  const std::vector<Tokens> reports(ids.begin(), ids.end());
+  const auto ops = make_ops({.device = job.at("device"), .precision = job.at("precision")}, Use::training);
+  const Path folder = job.at("encoder").get<std::string>();
+  const Classifier classifier(read_config(folder), job.at("labels"), stored_weights(folder), ops);
+  return {{"precision", to_string(ops->precision())},
+          {"matrix_rate", matrix_rate(*ops)},
+          {"prediction", time_prediction(classifier.frozen(ops), reports)},
+          {"training", time_training(classifier, reports, job.at("batch_size"))}};
+}
+
+}  // namespace
+}  // namespace interlock
+
+int main(int argc, char** argv) try {
+  if (argc != 2) throw interlock::InputError("usage: encoder_bench JOB.json");
+  interlock::keep_freed_memory();
+  fmt::print("{}\n", interlock::run(interlock::read_json(argv[1])).dump());
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,9 @@
+find_package(LibTorch REQUIRED GLOBAL)
+
+if(INTERLOCK_CORE_ONLY)
+  interlock_layer(neural PUBLIC interlock::store LibTorch::LibTorch EXCLUDE "^kernels/|^tokenizers/|cpu_ops")
+  target_compile_definitions(interlock_neural PUBLIC INTERLOCK_CORE_ONLY)
+else()
+  add_subdirectory(kernels)
+  interlock_layer(neural PUBLIC interlock::store interlock::kernels LibTorch::LibTorch EXCLUDE "^kernels/|^tokenizers/")
+endif()

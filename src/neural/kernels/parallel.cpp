@@ -1,0 +1,29 @@
+#include "neural/kernels/parallel.h"
+
+#include <omp.h>
+
+#include <exception>
+
+namespace interlock::kernels {
+
+void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& body) {
+  std::exception_ptr error;
+#pragma omp parallel
+  {
+    omp_set_num_threads(1);  // Lasts to the end of the region.
+#pragma omp for schedule(dynamic) nowait
+    for (std::int64_t index = 0; index < count; ++index) {
+      try {
+        body(index);
+      } catch (...) {
+#pragma omp critical
+        error = std::current_exception();
+      }
+    }
+  }
+  if (error) std::rethrow_exception(error);
+}
+
+int thread_count() { return omp_get_max_threads(); }
+
+}  // namespace interlock::kernels

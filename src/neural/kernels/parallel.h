@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+
+namespace interlock::kernels {
+
+// Calls `body` with each index below `count`, on OpenMP's threads, and rethrows an exception of any of them.
+// Libraries called from `body` run on that one thread.
+void parallel_for(std::int64_t count, const std::function<void(std::int64_t index)>& body);
+
+int thread_count();
+
+constexpr std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
+constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) { return divide_up(count, unit) * unit; }
+
+}  // namespace interlock::kernels

@@ -1,0 +1,51 @@
+#include "neural/losses/losses.h"
+
+#include <ATen/TensorOperators.h>
+#include <ATen/ops/binary_cross_entropy_with_logits.h>
+#include <ATen/ops/tensor.h>
+
+namespace interlock {
+namespace {
+
+at::Tensor on_device_of(const at::Tensor& other, std::span<const float> values) {
+  return at::tensor(at::ArrayRef(values.data(), values.size()), at::kFloat).to(other.device());
+}
+
+}  // namespace
+
+std::vector<float> positive_weights(const LabelMatrix& truth) {
+  const std::vector<std::size_t> positives = count_by_label(truth, Truth::yes);
+  const std::vector<std::size_t> negatives = count_by_label(truth, Truth::no);
+  std::vector<float> weights(truth.columns(), 1);
+  for (std::size_t label = 0; label < weights.size(); ++label) {
+    // A label that is always there, or never, keeps the weight 1: the ratio would be 0, or would divide by it.
+    if (positives[label] == 0 || negatives[label] == 0) continue;
+    weights[label] = static_cast<float>(negatives[label]) / static_cast<float>(positives[label]);
+  }
+  return weights;
+}
+
+at::Tensor weighted_bce(const at::Tensor& logits, const LabelMatrix& truth, std::span<const float> weights) {
+  std::vector<float> targets;
+  std::vector<float> known;
+  for (const Truth value : truth.values()) {
+    targets.push_back(value == Truth::yes ? 1 : 0);
+    known.push_back(value == Truth::unknown ? 0 : 1);
+  }
+  const at::Tensor total = at::binary_cross_entropy_with_logits(logits, on_device_of(logits, targets).view_as(logits),
+                                                                on_device_of(logits, known).view_as(logits),
+                                                                on_device_of(logits, weights), at::Reduction::Sum);
+  return total / std::max<std::int64_t>(1, std::ranges::count(known, 1));
+}
+
+at::Tensor external_loss(const at::Tensor& input, const MatrixLoss& loss) {
+  Matrix<float> values(input.size(0), input.size(1));
+  Matrix<float> gradient = values;
+  const at::Tensor on_cpu = input.detach().cpu().contiguous();
+  std::copy_n(on_cpu.const_data_ptr<float>(), on_cpu.numel(), values.values().begin());
+  const double value = loss(values, gradient);
+  // The tangent at `input`, which has the loss's value and gradient there.
+  return ((input - input.detach()) * on_device_of(input, gradient.values()).view_as(input)).sum() + value;
+}
+
+}  // namespace interlock

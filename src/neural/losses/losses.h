@@ -1,0 +1,24 @@
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <functional>
+
+#include "base/labels.h"
+
+namespace interlock {
+
+// For each label, its known negatives over its positives.
+std::vector<float> positive_weights(const LabelMatrix& truth);
+
+// Binary cross-entropy, with each label's positives weighted, averaged over the cells that are known.
+// `logits` is [reports, labels].
+at::Tensor weighted_bce(const at::Tensor& logits, const LabelMatrix& truth, std::span<const float> weights);
+
+// Returns a loss of `input`, and fills `gradient`, which has the same shape.
+using MatrixLoss = std::function<double(const Matrix<float>& input, Matrix<float>& gradient)>;
+
+// A loss that is computed outside libtorch, such as a rule loss of the logic layer, as a part of autograd's graph.
+at::Tensor external_loss(const at::Tensor& input, const MatrixLoss& loss);
+
+}  // namespace interlock

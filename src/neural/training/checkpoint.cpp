@@ -1,0 +1,57 @@
+#include "neural/training/checkpoint.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "base/hash.h"
+#include "base/json.h"
+
+namespace interlock {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EpochResult, loss, score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, epochs, best_epoch)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, steps, epoch_loss, history)
+
+namespace {
+
+constexpr const char* kFormat = "interlock-checkpoint-1";
+
+std::string checksum(const std::string& position, const NamedTensors& tensors) {
+  std::uint64_t hash = hash64(position);
+  for (const auto& [name, tensor] : tensors) {
+    const at::Tensor values = tensor.detach().cpu().contiguous();
+    hash = hash64({static_cast<const char*>(values.const_data_ptr()), values.nbytes()}, hash);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+}  // namespace
+
+void write_checkpoint(const Checkpoints& checkpoints, const Position& position, const NamedTensors& tensors) {
+  const std::string place = Json(position).dump();
+  save_tensors(checkpoints.file, tensors,
+               {{"format", kFormat},
+                {"fingerprint", checkpoints.fingerprint},
+                {"position", place},
+                {"checksum", checksum(place, tensors)}});
+}
+
+Position read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors) {
+  const Location where{checkpoints.file};
+  TensorFile file = read_safetensors(checkpoints.file);
+  if (file.metadata["format"] != kFormat) throw InputError(where, "this is no checkpoint that this version reads");
+  if (file.metadata["fingerprint"] != checkpoints.fingerprint) {
+    throw InputError(where,
+                     "this checkpoint was made with other reports, rules or options; repeat the command that made it, "
+                     "or start again with --overwrite in place of --resume");
+  }
+  for (const auto& [name, tensor] : tensors) {
+    tensor.detach().copy_(load_tensor(file, checkpoints.file, name, tensor.sizes()));
+  }
+  if (file.metadata["checksum"] != checksum(file.metadata["position"], tensors)) {
+    throw InputError(where, "this checkpoint is damaged; start again with --overwrite in place of --resume");
+  }
+  return Json::parse(file.metadata["position"]).get<Position>();
+}
+
+}  // namespace interlock

@@ -1,0 +1,139 @@
+#include "neural/training/loop.h"
+
+#include <chrono>
+#include <cmath>
+#include <numeric>
+
+#include "base/error.h"
+#include "neural/training/checkpoint.h"
+#include "neural/training/optimizer.h"
+
+namespace interlock {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Names of the independent streams that follow from the seed.
+enum Stream : std::uint64_t { kOrder, kNoise };
+
+class Run {
+ public:
+  Run(const TrainingTask& task, const Schedule& schedule, const Checkpoints& checkpoints, const Progress& progress)
+      : task_(task),
+        schedule_(schedule),
+        checkpoints_(checkpoints),
+        progress_(progress),
+        epoch_steps_((static_cast<std::int64_t>(task.examples) + schedule.batch_size - 1) / schedule.batch_size),
+        total_steps_(epoch_steps_ * schedule.epochs),
+        optimizer_(task.weights, schedule),
+        state_(optimizer_.state()) {
+    for (const auto& [name, weight] : task.weights) {
+      state_["best/" + name] = best_[name] = weight.detach().to(at::kCPU, /*non_blocking=*/false, /*copy=*/true);
+    }
+    if (checkpoints.resume && std::filesystem::exists(checkpoints.file)) {
+      position_ = read_checkpoint(checkpoints, state_);
+      progress.note(fmt::format("Resuming after step {} of {}.", position_.steps, total_steps_));
+    }
+  }
+
+  History finish() {
+    while (!finished()) {
+      take_step();
+      if (position_.steps % epoch_steps_ == 0) end_epoch();
+      progress_.advance("Training", static_cast<double>(finished() ? total_steps_ : position_.steps),
+                        static_cast<double>(total_steps_));
+      if (!finished()) save_when_due();
+    }
+    for (const auto& [name, weight] : task_.weights) weight.detach().copy_(best_.at(name));
+    return position_.history;
+  }
+
+ private:
+  bool finished() const {
+    const History& history = position_.history;
+    return position_.steps >= total_steps_ ||
+           (schedule_.patience > 0 && std::ssize(history.epochs) - history.best_epoch >= schedule_.patience);
+  }
+
+  std::span<const std::size_t> next_batch() {
+    const std::size_t first = position_.steps % epoch_steps_ * schedule_.batch_size;
+    if (first == 0 || order_.empty()) {
+      order_.resize(task_.examples);
+      std::iota(order_.begin(), order_.end(), 0);
+      Random(schedule_.seed).fork(kOrder).fork(position_.steps / epoch_steps_).shuffle(order_);
+    }
+    return std::span(order_).subspan(first, std::min<std::size_t>(schedule_.batch_size, order_.size() - first));
+  }
+
+  void take_step() {
+    const at::Tensor loss = task_.loss(next_batch(), Random(schedule_.seed).fork(kNoise).fork(position_.steps));
+    loss.backward();
+    const double norm = optimizer_.step(position_.steps + 1, learning_rate(schedule_, position_.steps, total_steps_));
+    const auto value = loss.item<double>();
+    ++position_.steps;
+    if (!std::isfinite(value) || !std::isfinite(norm)) {
+      throw Failure("training diverged at step {}: the loss or its gradient is NaN or infinite; lower --learning-rate",
+                    position_.steps);
+    }
+    position_.epoch_loss += value;
+  }
+
+  void end_epoch() {
+    History& history = position_.history;
+    const EpochResult epoch{std::exchange(position_.epoch_loss, 0) / static_cast<double>(epoch_steps_),
+                            task_.validate()};
+    history.epochs.push_back(epoch);
+    if (history.best_epoch == 0 || schedule_.patience == 0 ||
+        epoch.score > history.epochs[history.best_epoch - 1].score) {
+      history.best_epoch = static_cast<int>(history.epochs.size());
+      for (const auto& [name, weight] : task_.weights) best_.at(name).copy_(weight.detach());
+    }
+    progress_.note(fmt::format("Epoch {} of {}: loss {:.4f}, validation {} {:.4f}", history.epochs.size(),
+                               schedule_.epochs, epoch.loss, task_.score_name, epoch.score));
+  }
+
+  void save_when_due() {
+    if (checkpoints_.file.empty()) return;
+    const bool interrupted = checkpoints_.interrupted();
+    if (!interrupted && std::chrono::duration<double>(Clock::now() - saved_).count() < checkpoints_.interval_seconds)
+      return;
+    write_checkpoint(checkpoints_, position_, state_);
+    saved_ = Clock::now();
+    if (interrupted) {
+      throw Failure("stopped after step {} of {}; repeat the command with --resume to continue from {}",
+                    position_.steps, total_steps_, checkpoints_.file.string());
+    }
+  }
+
+  const TrainingTask& task_;
+  const Schedule& schedule_;
+  const Checkpoints& checkpoints_;
+  const Progress& progress_;
+  std::int64_t epoch_steps_;
+  std::int64_t total_steps_;
+  Optimizer optimizer_;
+  NamedTensors best_;
+  NamedTensors state_;  // The optimizer's, and `best_`.
+  Position position_;
+  std::vector<std::size_t> order_;
+  Clock::time_point saved_ = Clock::now();
+};
+
+}  // namespace
+
+History train(const TrainingTask& task, const Schedule& schedule, const Checkpoints& checkpoints,
+              const Progress& progress) {
+  if (task.examples == 0 || schedule.epochs < 1 || schedule.batch_size < 1) {
+    throw std::invalid_argument("training needs an example, an epoch and a batch size");
+  }
+  return Run(task, schedule, checkpoints, progress).finish();
+}
+
+double learning_rate(const Schedule& schedule, std::int64_t done, std::int64_t total) {
+  const auto step = static_cast<double>(done);
+  const auto steps = static_cast<double>(total);
+  const double rising = std::floor(schedule.warmup * steps);
+  return schedule.learning_rate * (step < rising ? (step + 1) / rising : (steps - step) / (steps - rising));
+}
+
+}  // namespace interlock

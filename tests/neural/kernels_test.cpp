@@ -1,0 +1,21 @@
+#include "neural/kernels/matmul.h"
+#include "neural/kernels/parallel.h"
+#include "support/support.h"
+
+namespace interlock::kernels {
+namespace {
+
+TEST_CASE("oneDNN does not fall back to its reference kernel") {
+  CHECK_FALSE(matmul_implementation(Precision::float32).starts_with("ref"));
+  if (has_fast_bf16()) CHECK_FALSE(matmul_implementation(Precision::bf16).starts_with("ref"));
+}
+
+TEST_CASE("an exception on a worker thread reaches the caller") {
+  const auto body = [](std::int64_t index) {
+    if (index == 7) throw Failure("seven");
+  };
+  CHECK_THROWS_WITH_AS(parallel_for(20, body), "seven", Failure);
+}
+
+}  // namespace
+}  // namespace interlock::kernels
