@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/labels.h"
+#include "data/tables/table.h"
 
 namespace interlock {
 
@@ -14,12 +15,16 @@ struct ReadOptions {
   std::vector<std::string> labels;
   std::string id;
   Path names;
+  std::string label_separator;
+  TableOptions table;
 
   void describe(auto&& option) {
     option("text", text, "A column that holds the report's text; repeat it to join several");
     option("labels", labels, "A column that holds labels; repeat it for several");
     option("id", id, "The column that identifies a report");
     option("names", names, "A table that gives label ids readable names");
+    option("label_separator", label_separator, "What stands between the labels of a list; by default it is recognised");
+    table.describe(option);
   }
 };
 
@@ -29,12 +34,22 @@ struct Needs {
   bool labels = false;
 };
 
+// Which labels a report's lists could have held, and so deny by leaving them out.
+struct LabelScope {
+  bool any = false;                  // Every label.
+  std::vector<std::string> columns;  // Or only those of these list columns, by `name_key`.
+
+  // `homes` are the list columns that the label belongs to.
+  bool covers(const std::vector<std::string>& homes) const;
+};
+
 // Reports from one or more files, without repeats.
 struct Reports {
   std::vector<std::string> ids;
   std::vector<std::string> texts;  // Empty strings where a file has labels only.
   LabelNames names;
   LabelMatrix labels;
+  std::vector<LabelScope> scopes;
   // For the user: each kind of row that was skipped or merged, with how many and where. No report's text.
   std::vector<std::string> notes;
 
@@ -45,6 +60,7 @@ struct Reports {
   LabelMatrix labels_as(const LabelNames& wanted) const;
 };
 
+// Labels are sorted by name, whatever the order of files and rows. docs/data.md describes the formats.
 Reports read_reports(const std::vector<Path>& files, const ReadOptions& options, Needs needs);
 
 }  // namespace interlock

@@ -1,0 +1,55 @@
+#include "data/reports/label_cells.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/names.h"
+#include "data/tables/cell.h"
+
+namespace interlock {
+
+std::optional<Truth> parse_flag(std::string_view text) {
+  static constexpr std::array kYes = {"true", "yes", "y"};
+  static constexpr std::array kNo = {"false", "no", "n"};
+  static constexpr std::array kUnknown = {"", "na", "n/a", "#n/a", "nan", "null", "?"};
+  constexpr std::size_t kLongestWord = 5;
+
+  text = trimmed(text);
+  if (const std::optional<double> number = parse_number(text)) {
+    if (*number == 1) return Truth::yes;
+    return *number == 0 || *number == -1 ? std::optional(Truth::no) : std::nullopt;
+  }
+  if (text.size() > kLongestWord) return std::nullopt;
+  const std::string word = name_key(text);
+  const auto is_in = [&](const auto& words) { return std::find(words.begin(), words.end(), word) != words.end(); };
+  if (is_in(kYes)) return Truth::yes;
+  if (is_in(kNo)) return Truth::no;
+  return is_in(kUnknown) ? std::optional(Truth::unknown) : std::nullopt;
+}
+
+std::vector<std::string> split_list(std::string_view text, std::string_view separator) {
+  std::vector<std::string> parts;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    const std::string_view part = trimmed(text.substr(start, end - start));
+    if (!part.empty()) parts.emplace_back(part);
+    start = end + separator.size();
+  }
+  return parts;
+}
+
+std::optional<std::vector<std::string>> parse_python_list(std::string_view text) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return std::nullopt;
+  std::vector<std::string> items;
+  for (std::size_t at = 1; at + 1 < text.size(); ++at) {
+    const char quote = text[at];
+    if (quote == ',' || quote == ' ' || quote == '\n') continue;
+    if (quote != '\'' && quote != '"') return std::nullopt;
+    items.emplace_back();
+    for (++at; at < text.size() && text[at] != quote; ++at) items.back() += text[text[at] == '\\' ? ++at : at];
+    if (at >= text.size()) return std::nullopt;
+  }
+  return items;
+}
+
+}  // namespace interlock

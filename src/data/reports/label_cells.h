@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/labels.h"
+
+// How labels are written in a cell.
+namespace interlock {
+
+// 1, true or yes; 0, -1, false or no; and for unknown, a blank, NA or the like. Nothing for any other text.
+std::optional<Truth> parse_flag(std::string_view text);
+
+// The trimmed parts that are not empty.
+std::vector<std::string> split_list(std::string_view text, std::string_view separator);
+
+// The items of a list as Python prints it, ['a', "b's"]; nothing for any other text.
+std::optional<std::vector<std::string>> parse_python_list(std::string_view text);
+
+}  // namespace interlock

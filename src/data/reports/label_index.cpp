@@ -1,0 +1,27 @@
+#include "data/reports/label_index.h"
+
+#include <algorithm>
+
+#include "base/error.h"
+#include "data/tables/cell.h"
+
+namespace interlock {
+
+std::uint32_t LabelIndex::add(const std::string& name) {
+  const auto [entry, added] = spellings_.try_emplace(name);
+  if (!added) return entry->second;
+  const std::string readable = readable_(trimmed(name));
+  const std::size_t label = names_.add(readable);
+  if (label == kMaxLabels)
+    throw InputError("more than {} different labels; does --labels name the right column?", kMaxLabels);
+  if (label == labels_.size()) labels_.push_back({.name = readable});
+  if (readable < labels_[label].name) labels_[label].name = readable;
+  return entry->second = static_cast<std::uint32_t>(label);
+}
+
+void LabelIndex::add_home(std::uint32_t label, const std::string& home) {
+  std::vector<std::string>& homes = labels_[label].homes;
+  if (std::ranges::find(homes, home) == homes.end()) homes.push_back(home);
+}
+
+}  // namespace interlock

@@ -1,0 +1,50 @@
+#include "data/reports/summary.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace interlock {
+namespace {
+
+std::size_t count_words(std::string_view text) {
+  std::size_t words = 0;
+  bool in_word = false;
+  for (const unsigned char byte : text) {
+    const bool was_in_word = std::exchange(in_word, byte > ' ');
+    words += in_word && !was_in_word;
+  }
+  return words;
+}
+
+Lengths percentiles(std::vector<std::size_t> lengths) {
+  if (lengths.empty()) return {};
+  std::ranges::sort(lengths);
+  const auto at = [&](std::size_t percent) { return lengths[(lengths.size() * percent + 99) / 100 - 1]; };
+  return {.min = lengths.front(), .median = at(50), .p95 = at(95), .max = lengths.back()};
+}
+
+}  // namespace
+
+Summary summarise(const Reports& reports) {
+  Summary summary{.documents = reports.size(), .notes = reports.notes};
+  std::vector<std::size_t> lengths;
+  for (const std::string& text : reports.texts) {
+    if (!text.empty()) lengths.push_back(count_words(text));
+  }
+  summary.without_text = reports.size() - lengths.size();
+  summary.words = percentiles(std::move(lengths));
+
+  const std::vector<std::size_t> yes = count_by_label(reports.labels, Truth::yes);
+  const std::vector<std::size_t> unknown = count_by_label(reports.labels, Truth::unknown);
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < reports.names.size(); ++i) {
+    summary.labels.push_back({reports.names[i], yes[i], unknown[i]});
+    total += yes[i];
+  }
+  if (total > 0) summary.labels_per_document = static_cast<double>(total) / static_cast<double>(reports.size());
+  std::ranges::stable_sort(summary.labels, std::greater(), &LabelCount::documents);
+  return summary;
+}
+
+}  // namespace interlock

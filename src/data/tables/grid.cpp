@@ -1,0 +1,105 @@
+#include "data/tables/grid.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+#include "base/names.h"
+
+namespace interlock {
+namespace {
+
+// The number of cells up to the last that is filled.
+std::size_t extent(const std::vector<std::string>& row) {
+  std::size_t size = row.size();
+  while (size > 0 && trimmed(row[size - 1]).empty()) --size;
+  return size;
+}
+
+std::vector<std::string> trimmed_cells(std::vector<std::string> row) {
+  for (std::string& cell : row) cell = std::string(trimmed(cell));
+  return row;
+}
+
+bool is_numbers(const std::vector<std::string>& row) {
+  return std::ranges::all_of(row, [](const std::string& cell) { return trimmed(cell).empty() || parse_number(cell); });
+}
+
+}  // namespace
+
+HeaderGuess find_header(const Sample& sample, const HeaderHint& hint) {
+  constexpr std::size_t kLongestName = 200;
+  if (sample.empty()) return {};
+  std::unordered_set<std::string> keys;
+  for (const std::string& name : hint.names) keys.insert(name_key(name));
+  const auto is_hinted = [&](const std::string& cell) {
+    return cell.size() <= kLongestName && keys.contains(name_key(cell));
+  };
+  std::vector<std::size_t> extents(sample.size());
+  std::ranges::transform(sample, extents.begin(), extent);
+  std::ranges::sort(extents);
+  const std::size_t usual = extents[extents.size() / 2];
+
+  // A title is a row that holds fewer of the names than a later one, or is at most half as wide as most rows.
+  std::vector<std::pair<std::size_t, bool>> ranks;
+  for (const auto& row : sample) ranks.emplace_back(std::ranges::count_if(row, is_hinted), 2 * extent(row) > usual);
+  const auto best = std::ranges::max_element(ranks);
+  return {.row = static_cast<std::size_t>(best - ranks.begin()), .matches = best->first};
+}
+
+void Grid::read_header(const Sample& sample, const HeaderHint& hint) {
+  if (sample.empty()) throw InputError(Location{where_.file}, "there are no rows");
+  const HeaderGuess guess = find_header(sample, hint);
+  const std::vector<std::string>& first = sample[guess.row];
+  if (first.size() > kMaxColumns) throw InputError(Location{where_.file}, "more than {} columns", kMaxColumns);
+  const bool has_header = hint.present && (guess.matches > 0 || !is_numbers(first));
+  columns_ = has_header ? trimmed_cells(first) : std::vector<std::string>(extent(first));
+  if (guess.row > 0) title_ = trimmed_cells(sample[guess.row - 1]);
+
+  // Some programs end every row but the header with a separator.
+  const auto data = std::span(sample).subspan(guess.row + (has_header ? 1 : 0));
+  const auto shortest = std::ranges::min_element(data, {}, [](const auto& row) { return row.size(); });
+  max_cells_ = std::max(first.size(), data.empty() ? 0 : shortest->size());
+  min_cells_ = extent(first);
+
+  for (std::size_t passed = 0; passed < sample.size() - data.size();) {
+    if (read_row() == Read::empty_row) continue;
+    if (passed++ < guess.row) notes_.count("not read as data, being above the header", where_.line);
+  }
+}
+
+bool Grid::next() {
+  for (Read read = read_row(); read != Read::end; read = read_row()) {
+    if (read == Read::empty_row) {
+      if (started_) notes_.count("skipped as empty", where_.line);
+    } else if (repeats(columns_) || repeats(title_)) {
+      notes_.count("skipped as a repeat of the header", where_.line);
+    } else {
+      fit_row();
+      started_ = true;
+      return true;
+    }
+  }
+  return false;
+}
+
+// As happens where files were joined end to end.
+bool Grid::repeats(const std::vector<std::string>& names) const {
+  return names.size() > 1 &&
+         std::ranges::equal(row_, names, [](const Cell& cell, const auto& name) { return trimmed(cell.text) == name; });
+}
+
+void Grid::fit_row() {
+  if (row_.size() == columns_.size()) return;
+  if (row_.size() < min_cells_) notes_.count("shorter than the header, so the last cells are unknown", where_.line);
+  const auto extra = std::span(row_).subspan(std::min(row_.size(), columns_.size()));
+  if (row_.size() > max_cells_ || !std::ranges::all_of(extra, is_blank)) {
+    throw InputError(where_,
+                     "this row has {} cells and the table {} columns; put quotes around a cell that holds the "
+                     "separator",
+                     row_.size(), columns_.size());
+  }
+  row_.resize(columns_.size());
+}
+
+}  // namespace interlock

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "data/tables/table.h"
+
+namespace interlock {
+
+// A file's first rows, less the empty ones.
+using Sample = std::vector<std::vector<std::string>>;
+inline constexpr std::size_t kSampleRows = 40;
+
+struct HeaderGuess {
+  std::size_t row = 0;      // In the sample.
+  std::size_t matches = 0;  // How many of its cells the hint names.
+};
+
+HeaderGuess find_header(const Sample& sample, const HeaderHint& hint);
+
+// What CSV files and worksheets share: titles, a header, empty rows, and rows of the wrong length.
+class Grid : public Table {
+ public:
+  bool next() final;
+
+ protected:
+  using Table::Table;
+
+  enum class Read { row, empty_row, end };
+  // Sets `row_` to the next row's cells, however many, and `where_` to its line.
+  virtual Read read_row() = 0;
+
+  // Reads up to the first row of data. A derived class calls it once, with the rows that `read_row` will begin with.
+  void read_header(const Sample& sample, const HeaderHint& hint);
+
+ private:
+  bool repeats(const std::vector<std::string>& names) const;
+  void fit_row();
+
+  std::size_t max_cells_ = 0;
+  std::size_t min_cells_ = 0;
+  bool started_ = false;
+};
+
+}  // namespace interlock

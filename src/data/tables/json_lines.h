@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/tables/table.h"
+
+namespace interlock {
+
+// One object a line. Its keys are the columns, and values keep their spelling, so no digit of a long id is lost.
+std::unique_ptr<Table> open_json_lines(Input input);
+
+struct JsonItem {
+  std::string key;  // Empty in a list.
+  std::string text;
+  Cell::Kind kind = Cell::Kind::null;
+};
+
+// The items of a JSON list or object; nothing if `json` is neither.
+std::optional<std::vector<JsonItem>> json_items(std::string_view json);
+
+}  // namespace interlock

@@ -1,0 +1,33 @@
+#include "data/tables/table.h"
+
+#include "data/tables/csv.h"
+#include "data/tables/json_lines.h"
+
+namespace interlock {
+
+std::optional<std::string_view> Table::take_filled_line(Input& input) {
+  for (;;) {
+    where_.line = input.line();
+    const std::optional<std::string_view> line = input.take_line();
+    if (!line || !trimmed(*line).empty()) return line;
+    notes_.count("skipped as empty", where_.line);
+  }
+}
+
+std::unique_ptr<Table> open_table(Input input, const TableOptions& options, const HeaderHint& header) {
+  const std::string_view start = trimmed(input.window());
+  if (start.starts_with("\xd0\xcf\x11\xe0")) {
+    throw InputError(Location{input.name()}, "this is an old or encrypted Excel workbook; save it as .xlsx or CSV");
+  }
+  if (start.starts_with('[') && trimmed(start.substr(1)).starts_with('{')) {
+    throw InputError(Location{input.name()}, "this is a JSON list; write one object a line, as `jq -c '.[]'` does");
+  }
+  if (start.starts_with('{')) return open_json_lines(std::move(input));
+  return open_csv(std::move(input), options.separator, header);
+}
+
+std::unique_ptr<Table> open_table(const Path& path, const TableOptions& options, const HeaderHint& header) {
+  return open_table(Input(path, options.encoding), options, header);
+}
+
+}  // namespace interlock
