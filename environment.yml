@@ -15,7 +15,9 @@ dependencies:
   - openssl=3.6
   - libutf8proc=2.11.3
   - icu=78.3
-  - freexl=2.0.0
+  - libiconv=1.18
+  - libzip=1.12.1
+  - pugixml=1.15
   - xxhash=0.8.3
   - simdjson=4.6.11
   - nlohmann_json=3.12.0
