@@ -1,7 +1,169 @@
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cli/console.h"
 #include "cli/groups.h"
+#include "cli/rules_input.h"
+#include "cli/rules_output.h"
+#include "logic/asp/merge.h"
+#include "logic/asp/program.h"
 
 namespace interlock::cli {
+namespace {
 
-void add_rules_commands(Command program) { program.group("rules", ""); }
+// What the four commands take. Only one of them runs.
+struct Arguments {
+  Path rules;
+  std::vector<Path> data;
+  std::vector<Path> truth;
+  std::vector<std::string> absent;
+  Path output;
+  ReadOptions reading;
+  MiningOptions mining;
+  bool soft_rule = false;
+  bool json = false;
+};
+
+std::string rules_file(const Rules& expert, const std::vector<MinedRule>& mined, const Arguments& arguments) {
+  const auto line = [&](const Rule& rule) { return arguments.soft_rule ? to_paper_form(rule) : to_string(rule); };
+  const char comment = arguments.soft_rule ? '%' : '#';
+  std::string text;
+  for (const Rule& rule : expert) text += line(rule) + '\n';
+  text +=
+      fmt::format("{} Mined at confidence {}, lift {} and support {} or more. A weight is the rule's confidence.\n",
+                  comment, arguments.mining.min_confidence, arguments.mining.min_lift, arguments.mining.min_support);
+  for (const MinedRule& rule : mined) {
+    text += fmt::format("{}  {} support {}, lift {:.2f}\n", line(to_rule(rule)), comment, rule.support, rule.lift);
+  }
+  return text;
+}
+
+Json mined_json(const MinedRule& rule) {
+  return {{"premise", rule.premise},
+          {"conclusion", rule.conclusion},
+          {"confidence", rule.confidence},
+          {"support", rule.support},
+          {"lift", rule.lift}};
+}
+
+Exit mine(const Arguments& arguments) {
+  refuse_overwriting(arguments.output, arguments.data);
+  refuse_overwriting(arguments.output, {arguments.rules, arguments.reading.names});
+  const Rules expert = arguments.rules.empty() ? Rules() : load_rules(arguments.rules, arguments.reading.names);
+  const Reports reports = load_labels(arguments.data, arguments.reading);
+  note_absent_labels(expert, reports, arguments.absent);
+  const std::vector<MinedRule> mined = mine_rules(reports.names, reports.labels, arguments.mining);
+  const std::vector<Standing> standings = compare_with_expert(expert, mined);
+
+  const Progress progress = console_progress();
+  std::vector<MinedRule> added;
+  Json result{{"documents", reports.size()}, {"rules", Json::array()}, {"left_out", Json::array()}};
+  for (std::size_t i = 0; i < mined.size(); ++i) {
+    Json entry = mined_json(mined[i]);
+    if (standings[i] == Standing::added) {
+      added.push_back(mined[i]);
+    } else {
+      const char* reason = standings[i] == Standing::implied ? "implied" : "contradicted";
+      entry["reason"] = reason;
+      progress.note(fmt::format("left out, as {} by the expert's rules: {}", reason, to_string(to_rule(mined[i]))));
+    }
+    result[standings[i] == Standing::added ? "rules" : "left_out"].push_back(std::move(entry));
+  }
+  write_file(arguments.output, rules_file(expert, added, arguments));
+
+  if (mined.empty()) progress.note("no rule qualifies; lower --min-support, --min-lift or --min-confidence");
+  if (arguments.json) {
+    print_json(result);
+  } else {
+    print_mined(added);
+    progress.note(fmt::format("{}: {} rules mined from {} reports{}", arguments.output.string(), added.size(),
+                              reports.size(),
+                              expert.empty() ? "" : fmt::format(", after the expert's {}", expert.size())));
+  }
+  return Exit::done;
+}
+
+Exit check(const Arguments& arguments) {
+  const Rules rules = load_rules(arguments.rules, arguments.reading.names);
+  if (!arguments.data.empty()) require_labels(rules, load_labels(arguments.data, arguments.reading).names);
+  const Findings findings = check_rules(rules);
+  if (arguments.json) {
+    print_json(findings_json(findings, rules));
+  } else {
+    print_findings(rules, findings);
+  }
+  return findings.satisfiable() ? Exit::done : Exit::found;
+}
+
+Exit export_program(const Arguments& arguments) {
+  fmt::print("{}", to_asp(load_rules(arguments.rules, arguments.reading.names)));
+  return Exit::done;
+}
+
+Exit audit(const Arguments& arguments) {
+  const Rules rules = load_rules(arguments.rules, arguments.reading.names);
+  const LabelNames wanted = labels_of(rules);
+  const Reports reports = load_labels(arguments.data, arguments.reading);
+  const Reports truth = arguments.truth.empty() ? Reports() : load_labels(arguments.truth, arguments.reading);
+  const auto audit_of = [&](const Reports& these, const Reports& others) {
+    note_absent_labels(rules, these, arguments.absent, others.names);
+    return audit_rules(rules, wanted, these.labels_as(wanted));
+  };
+  const Audit result = audit_of(reports, truth);
+  const std::optional<Audit> gold = arguments.truth.empty() ? std::nullopt : std::optional(audit_of(truth, reports));
+  if (arguments.json) {
+    Json json = audit_json(result, rules, reports.ids);
+    if (gold) json["truth"] = audit_json(*gold, rules, truth.ids);
+    print_json(json);
+  } else {
+    print_audit(rules, reports.ids, result, gold ? &*gold : nullptr);
+  }
+  return result.violations == 0 ? Exit::done : Exit::found;
+}
+
+}  // namespace
+
+void add_rules_commands(Command program) {
+  constexpr const char* kRulesHelp = "A rules file";
+  constexpr const char* kAbsentHelp = "A label of the rules that is spelt right, though the data never has it";
+  const auto given = std::make_shared<Arguments>();
+  Command group = program.group("rules", "Mine, check, export and audit rules about labels");
+
+  group.command("mine", "Find implications between labels", "interlock rules mine reports.csv -o mined.rules")
+      .required("DATA", given->data, "Labelled reports")
+      .required("-o,--output", given->output, "The rules file to write")
+      .options(given->mining)
+      .option("rules", given->rules, "An expert's rules, which come first and overrule mined ones")
+      .option("absent", given->absent, kAbsentHelp)
+      .option("soft_rule", given->soft_rule, "Write soft_rule(premise, conclusion, weight) facts")
+      .options(given->reading)
+      .json(given->json)
+      .action([given] { return mine(*given); });
+
+  group
+      .command("check", "Find contradictions, cycles and redundant rules; exit with 1 for a contradiction",
+               "interlock rules check coding.rules --data reports.csv")
+      .required("RULES", given->rules, kRulesHelp)
+      .option("data", given->data, "Labelled reports, which must have every label of the rules")
+      .options(given->reading)
+      .json(given->json)
+      .action([given] { return check(*given); });
+
+  group.command("export", "Print the rules as a program for clingo", "interlock rules export coding.rules > coding.lp")
+      .required("RULES", given->rules, kRulesHelp)
+      .option("names", given->reading.names, "A table that gives label ids readable names")
+      .action([given] { return export_program(*given); });
+
+  group
+      .command("audit", "Count the violations in labelled reports; exit with 1 if there is one",
+               "interlock rules audit coding.rules predicted.jsonl --truth test.jsonl")
+      .required("RULES", given->rules, kRulesHelp)
+      .required("DATA", given->data, "Reports with true or predicted labels")
+      .option("truth", given->truth, "The true labels, whose figures are shown beside those of DATA")
+      .option("absent", given->absent, kAbsentHelp)
+      .options(given->reading)
+      .json(given->json)
+      .action([given] { return audit(*given); });
+}
 
 }  // namespace interlock::cli

@@ -5,6 +5,7 @@
 
 #include "logic/asp/audit.h"
 #include "logic/asp/check.h"
+#include "logic/rules/mining.h"
 
 namespace interlock::cli {
 
@@ -13,5 +14,8 @@ namespace interlock::cli {
 void print_audit(const Rules& rules, std::span<const std::string> ids, const Audit& audit, const Audit* truth);
 
 void print_findings(const Rules& rules, const Findings& findings);
+
+// The first few, with their figures.
+void print_mined(const std::vector<MinedRule>& mined);
 
 }  // namespace interlock::cli

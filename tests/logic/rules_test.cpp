@@ -27,17 +27,19 @@ TEST_CASE("a label that never occurs is told from a misspelt one") {
   const LabelNames names(Strings{"Smoke", "Result: Diverted", "Runway Incursion", "class15", "class01", "LOC-I"});
   const auto absent = [&](std::string_view text) { return absent_labels(rules_of(text), names); };
   CHECK(absent("Smoke -> Birds | class14 | \"LOC-G\"") == Strings{"Birds", "class14", "LOC-G"});
-  CHECK(absent("\"Runway Incursion\" -> !\"Runway Excursion\"") == Strings{"Runway Excursion"});
+  CHECK(absent("Smoke -> \"Runway Excursion\" | \"Taxiway Incursion\"").size() == 2);
+  CHECK(absent("\"Runway Incursion\" -> Runway") == Strings{"Runway"});
+  CHECK_REFUSED(absent("Smoke -> \"Runwya Incurtian\""), "did you mean \"Runway Incursion\"?");
   CHECK_REFUSED(absent("Smoke -> Smoek"), "1:10: no label is named \"Smoek\"; did you mean \"Smoke\"?");
   CHECK_REFUSED(absent("Smoke -> Diverted"), "did you mean \"Result: Diverted\"?");
   CHECK_REFUSED(absent("Smoke -> class1"), "did you mean \"class01\"?");
   CHECK_REFUSED(absent("Smoke -> LOC_I"), "did you mean \"LOC-I\"?");
   CHECK_REFUSED(absent("Birds -> Ice"), "share no label");
 
-  const Rules alike = rules_of("Smoke -> \"Runway Excursion\"");
+  const Rules alike = rules_of("Smoke -> Runway");
   CHECK_REFUSED(absent_labels(alike, names), "--absent");
-  CHECK(absent_labels(alike, names, LabelNames(Strings{"Runway Excursion", "Runway Incursion"})).size() == 1);
-  CHECK_REFUSED(absent_labels(alike, names, LabelNames(Strings{"Runway Excursion"})), "Runway Incursion");
+  CHECK(absent_labels(alike, names, LabelNames(Strings{"Runway", "Runway Incursion"})).size() == 1);
+  CHECK_REFUSED(absent_labels(alike, names, LabelNames(Strings{"Runway"})), "Runway Incursion");
 }
 
 TEST_CASE("mining equals counting over the reports that know both labels") {

@@ -4,14 +4,13 @@
 
 #include "base/names.h"
 #include "logic/rules/rules.h"
+#include "logic/rules/spelling.h"
 #include "logic/syntax/scanner.h"
 
 namespace interlock {
 namespace {
 
 constexpr std::size_t kMostListed = 10;
-// A shorter name is one slip away from too many real ones: LOC-I and LOC-G.
-constexpr std::size_t kShortestMisspelt = 5;
 
 struct Mention {
   std::string label;
@@ -38,41 +37,6 @@ std::vector<Mention> lacking(const Rules& rules, const LabelNames& names) {
 
 std::string complaint(const Mention& mention) {
   return fmt::format("{}: no label is named {}", to_string(mention.where), quote(mention.label));
-}
-
-std::string letters_and_digits(std::string_view name) {
-  std::string key = name_key(name);
-  std::erase_if(key, [](unsigned char byte) { return byte < 0x80 && std::isalnum(byte) == 0; });
-  return key;
-}
-
-// class1 and class01 have the same numbers; class14 and class15 are two labels, however alike.
-bool same_numbers(std::string a, std::string b) {
-  for (std::string* name : {&a, &b}) {
-    std::erase_if(*name, [](unsigned char byte) { return std::isdigit(byte) == 0; });
-    name->erase(0, name->find_first_not_of('0'));
-  }
-  return a == b;
-}
-
-// Whether one letter is changed, added or dropped, or two neighbours are swapped.
-bool one_slip_apart(std::string_view a, std::string_view b) {
-  const std::size_t head = std::ranges::mismatch(a, b).in1 - a.begin();
-  a.remove_prefix(head);
-  b.remove_prefix(head);
-  const std::size_t tail = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
-  a.remove_suffix(tail);
-  b.remove_suffix(tail);
-  return std::max(a.size(), b.size()) <= 1 || (a.size() == 2 && std::ranges::is_permutation(a, b));
-}
-
-// An author who uses both names, such as Incursion and Excursion, means two labels unless they differ by a slip.
-bool may_be_misspelt(const std::string& label, const std::string& name, const LabelNames& used) {
-  const std::string a = letters_and_digits(label);
-  const std::string b = letters_and_digits(name);
-  if (a == b) return true;
-  if (std::max(a.size(), b.size()) < kShortestMisspelt || !same_numbers(a, b)) return false;
-  return one_slip_apart(a, b) || (!used.find(name) && !did_you_mean(label, {&name, 1}).empty());
 }
 
 }  // namespace
@@ -110,8 +74,9 @@ std::vector<std::string> absent_labels(const Rules& rules, const LabelNames& nam
   std::vector<std::string> absent;
   for (const Mention& mention : mentions) {
     for (const std::string& name : names.list()) {
-      const bool distinct = vocabulary.find(mention.label) && vocabulary.find(name);
-      if (distinct || !may_be_misspelt(mention.label, name, used)) continue;
+      if (vocabulary.find(mention.label) && vocabulary.find(name)) continue;
+      // An author who writes both names means two labels, unless one is a slip of the finger.
+      if (!differ_by_a_slip(mention.label, name) && (used.find(name) || !may_stand_for(mention.label, name))) continue;
       throw InputError("{}; did you mean {}?\nIf the label is spelt right and never occurs, name it with --absent.",
                        complaint(mention), quote(name));
     }

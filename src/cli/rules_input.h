@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/reports/reports.h"
+#include "logic/rules/rules.h"
+
+namespace interlock::cli {
+
+// A rules file, with its label ids replaced from the `names` file unless that path is empty.
+Rules load_rules(const Path& path, const Path& names);
+
+// Reports that have labels. The reader's notes go to standard error.
+Reports load_labels(const std::vector<Path>& files, const ReadOptions& options);
+
+// Says on standard error how each of the rules' labels that the reports lack is counted. Throws as `absent_labels`
+// does, except for the labels that the user has `confirmed`.
+void note_absent_labels(const Rules& rules, const Reports& reports, const std::vector<std::string>& confirmed,
+                        const LabelNames& vocabulary = {});
+
+}  // namespace interlock::cli
