@@ -9,14 +9,15 @@ namespace interlock::cli {
 namespace {
 
 void print_summary(const Summary& summary) {
-  fmt::print("{} reports, {} labels, {:.2f} labels a report\n", summary.documents, summary.labels.size(),
+  fmt::print("Reports: {}\nLabels: {}, and {:.2f} on the average report\n", summary.documents, summary.labels.size(),
              summary.labels_per_document);
   const Lengths& words = summary.words;
   if (summary.without_text < summary.documents) {
     fmt::print("Words: shortest {}, median {}, 95th percentile {}, longest {}\n", words.min, words.median, words.p95,
                words.max);
   }
-  if (summary.without_text > 0) fmt::print("Reports without text: {}\n", summary.without_text);
+  if (summary.without_text > 0)
+    fmt::print("Reports without text: {} (--text names its column)\n", summary.without_text);
   for (const std::string& note : summary.notes) console_progress().note(note);
   if (summary.labels.empty()) return;
 

@@ -1,3 +1,5 @@
 find_package(simdjson REQUIRED GLOBAL)
 interlock_find(iconv HEADER iconv.h LIBRARY iconv)
-interlock_layer(data PUBLIC interlock::base PRIVATE simdjson::simdjson iconv)
+interlock_find(libzip HEADER zip.h LIBRARY zip)
+interlock_find(pugixml HEADER pugixml.hpp LIBRARY pugixml)
+interlock_layer(data PUBLIC interlock::base PRIVATE simdjson::simdjson iconv libzip pugixml)

@@ -29,8 +29,9 @@ constexpr std::array<std::string_view, 14> kAnomalyFamilies = {"ATC Issue ",
                                                                "No Specific Anomaly Occurred "};
 
 // An old beginning of a name, and today's.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 1> kRenamed = {{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kRenamed = {{
     {"Deviation - Procedural ", "Deviation / Discrepancy - Procedural "},
+    {"Flight Crew FLC Overrode Automation", "Flight Crew Overrode Automation"},
 }};
 
 bool is_anomaly(std::string_view value) {

@@ -28,6 +28,7 @@ struct CodingResult {
 };
 
 // Streams every row of `files` to `output` (.jsonl or .csv), in order, with its own columns and the coder's answer.
+// What was skipped or left unanswered goes to `progress.note`.
 CodingResult code_reports(const std::vector<Path>& files, const ReadOptions& options, const Coder& coder,
                           const Path& output, const Progress& progress);
 

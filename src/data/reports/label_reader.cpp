@@ -12,6 +12,9 @@ namespace {
 
 using Value = LabelColumn::Value;
 
+// How far other cells may outnumber flags in a column before it is no longer watched.
+constexpr std::size_t kPatience = 100;
+
 bool contains(const std::vector<std::size_t>& columns, std::size_t column) {
   return std::ranges::find(columns, column) != columns.end();
 }
@@ -27,6 +30,10 @@ std::vector<std::pair<std::string, Truth>> parse_cell(const Value& value, const 
     for (const auto& name : printed ? *printed : split_list(value.text, separator))
       labels.emplace_back(name, Truth::yes);
     return labels;
+  }
+  const auto is_bit = [](const JsonItem& item) { return item.kind == Cell::Kind::json && parse_flag(item.text); };
+  if (!is_object && items->size() > 2 && std::ranges::all_of(*items, is_bit)) {
+    throw InputError(where, "a list of 0 and 1 does not name its labels; list the names, or give each label a column");
   }
   for (const JsonItem& item : *items) {
     const std::optional<Truth> truth = is_object ? parse_flag(item.text) : Truth::yes;
@@ -51,7 +58,8 @@ void LabelReader::add_row() {
     for (const std::size_t i : layout.labels) columns_[i].add(lines_.size(), answered ? row[i] : Cell{}, line);
   } else {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      if (columns_[i].misfits() == 0) columns_[i].add(lines_.size(), row[i], line);
+      const bool may_hold_flags = columns_[i].misfits() <= columns_[i].flags() + kPatience;
+      if (may_hold_flags) columns_[i].add(lines_.size(), row[i], line);
     }
   }
   lines_.push_back(line);
@@ -99,17 +107,17 @@ std::optional<std::vector<RowLabels>> LabelReader::finish(LabelIndex& index) {
 std::vector<std::size_t> LabelReader::find_flag_columns() {
   const Layout& layout = file_.layout();
   std::vector<std::size_t> flags;
+  LabelNames flag_names;
   std::vector<std::string> others;
   for (std::size_t i = 0; i < columns_.size() && !layout.is_asrs; ++i) {
     const std::string& name = file_.columns()[i];
     if (name.empty() || layout.id == i || contains(layout.text, i)) continue;
-    const std::optional<std::size_t> misfit = columns_[i].first_misfit();
-    if (!misfit && columns_[i].flags() > 0 && holds_flags(i)) {
-      flags.push_back(i);
-    } else if (misfit && columns_[i].flags() > 0) {
-      file_.table().notes().remark(fmt::format("\"{}\" is not a label: line {} holds neither 0 nor 1", name, *misfit));
-    } else {
+    if (!holds_flags(i)) {
       others.push_back(name);
+    } else if (flag_names.add(name) == flags.size()) {
+      flags.push_back(i);
+    } else {
+      throw InputError(Location{file_.table().where().file}, "two columns are named \"{}\"; rename one", name);
     }
   }
   if (!flags.empty() && !others.empty()) file_.table().notes().remark("not labels: " + quoted_list(others));
@@ -123,7 +131,10 @@ bool LabelReader::holds_flags(std::size_t column) const {
   if (const std::optional<std::size_t> misfit = cells.first_misfit()) {
     // On its own, a column of small numbers may be a list of label ids.
     if (file_.layout().labels.size() == 1 || cells.flags() <= cells.misfits()) return false;
-    throw InputError(Location{file_.table().where().file, *misfit}, "\"{}\" is neither 0 nor 1 here", name);
+    throw InputError(Location{file_.table().where().file, *misfit},
+                     "\"{}\" is neither 0 nor 1 here, as it is in most rows; correct the cell, or name only the label "
+                     "columns with --labels",
+                     name);
   }
   if (cells.mixes_zero_and_minus_one()) {
     throw InputError(Location{file_.table().where().file},

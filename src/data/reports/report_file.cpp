@@ -18,20 +18,26 @@ void append_new(std::vector<std::size_t>& columns, const std::vector<std::size_t
 
 }  // namespace
 
-ReportFile::ReportFile(std::unique_ptr<Table> table, ReadOptions options, std::string id_prefix)
+ReportFile::ReportFile(std::unique_ptr<Table> table, ReadOptions options, Needs needs, std::string id_prefix)
     : table_(std::move(table)),
       options_(std::move(options)),
+      needs_(needs),
       id_prefix_(std::move(id_prefix)),
       is_matrix_(is_siam_matrix(*table_)) {
   find_layout();
+  if (!table_->may_gain_columns()) require_columns();
 }
 
 bool ReportFile::next() {
-  ended_ = !table_->next();
-  if (ended_) return false;
+  has_row_ = table_->next();
+  if (!has_row_) {
+    require_columns();
+    return false;
+  }
   ++rows_;
   if (table_->columns().size() != columns_.size()) find_layout();
   if (is_matrix_) require_flags(*table_);
+  join_text();
   return true;
 }
 
@@ -79,8 +85,8 @@ std::string ReportFile::id() const {
   return id_prefix_ + std::to_string(rows_);
 }
 
-std::string ReportFile::text() const {
-  std::string text;
+void ReportFile::join_text() {
+  text_.clear();
   for (const std::size_t column : layout_.text) {
     const Cell& cell = table_->row()[column];
     if (cell.kind == Cell::Kind::json && (cell.text.starts_with('[') || cell.text.starts_with('{'))) {
@@ -88,10 +94,9 @@ std::string ReportFile::text() const {
     }
     const std::string_view part = trimmed(cell.text);
     if (part.empty() || (layout_.is_asrs && asrs::is_placeholder(part))) continue;
-    if (!text.empty()) text += ' ';
-    text += part;
+    if (!text_.empty()) text_ += ' ';
+    text_ += part;
   }
-  return text;
 }
 
 void ReportFile::require_column(const std::string& name) const {
@@ -99,31 +104,33 @@ void ReportFile::require_column(const std::string& name) const {
   throw InputError(Location{table_->where().file}, "no column is named \"{}\"{}", name, suggest_column(columns_, name));
 }
 
-void ReportFile::require_columns(Needs needs) const {
-  if (table_->may_gain_columns() && !ended_) return;
+void ReportFile::require_columns() const {
   const Location file{table_->where().file};
-  if (needs.text && is_matrix_) throw InputError(file, "a label matrix has no text; name its text file just before it");
+  if (needs_.text && is_matrix_)
+    throw InputError(file, "a label matrix has no text; name its text file just before it");
   if (!options_.id.empty()) require_column(options_.id);
   for (const std::string& name : options_.text) require_column(name);
-  if (needs.text && layout_.text.empty()) {
+  if (needs_.text && layout_.text.empty()) {
     throw InputError(file, "no column is named \"text\", so name the reports' text with --text{}",
                      suggest_column(columns_, kTextColumn));
   }
 }
 
-ReportFiles::ReportFiles(std::vector<Path> paths, ReadOptions options)
-    : paths_(std::move(paths)), options_(std::move(options)) {}
+ReportFiles::ReportFiles(std::vector<Path> paths, ReadOptions options, Needs needs)
+    : paths_(std::move(paths)), options_(std::move(options)), needs_(needs) {
+  if (paths_.empty()) throw InputError("name at least one file of reports");
+}
 
 std::optional<ReportFile> ReportFiles::next() {
   std::unique_ptr<Table> table = open_next();
   if (!table) return std::nullopt;
   std::string id_prefix = paths_.size() > 1 ? table->where().file + "#" : "";
-  return ReportFile(std::move(table), options_, std::move(id_prefix));
+  return ReportFile(std::move(table), options_, needs_, std::move(id_prefix));
 }
 
 std::unique_ptr<Table> ReportFiles::open_next() {
-  std::optional<Input> input = std::exchange(waiting_, std::nullopt);
   if (waiting_table_) return std::move(waiting_table_);
+  std::optional<Input> input = std::exchange(waiting_, std::nullopt);
   if (!input && opened_ == paths_.size()) return nullptr;
   if (!input) input.emplace(paths_[opened_++], options_.table.encoding);
   if (!is_siam_text(*input)) return open_as_table(std::move(*input));

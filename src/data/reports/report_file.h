@@ -31,45 +31,46 @@ struct Layout {
 // A table whose rows are reports.
 class ReportFile {
  public:
-  // A row without an id gets `id_prefix` and its number.
-  ReportFile(std::unique_ptr<Table> table, ReadOptions options, std::string id_prefix);
+  // A row without an id gets `id_prefix` and its number. A file that lacks a text or id column that the options name,
+  // or any text column when one is needed, is refused: JSON Lines at its end, any other at once.
+  ReportFile(std::unique_ptr<Table> table, ReadOptions options, Needs needs, std::string id_prefix);
 
   bool next();
+  bool has_row() const { return has_row_; }
 
   Table& table() const { return *table_; }
   // The table's, but with an export's groups and a matrix's label names. The layout may change when they grow.
   const std::vector<std::string>& columns() const { return columns_; }
   const Layout& layout() const { return layout_; }
-  bool is_matrix() const { return is_matrix_; }
 
   bool has_id() const;
   std::string id() const;
   // The text columns, joined by spaces.
-  std::string text() const;
-
-  // Throws an InputError if the file lacks a column that the options name, or a needed text column.
-  // JSON Lines is judged only at its end.
-  void require_columns(Needs needs) const;
+  const std::string& text() const { return text_; }
 
  private:
   void find_layout();
+  void join_text();
+  void require_columns() const;
   void require_column(const std::string& name) const;
   std::vector<std::size_t> find_one(std::string_view name) const;
 
   std::unique_ptr<Table> table_;
   ReadOptions options_;
+  Needs needs_;
   std::string id_prefix_;
   bool is_matrix_;
   std::vector<std::string> columns_;
   Layout layout_;
   std::size_t rows_ = 0;
-  bool ended_ = false;
+  bool has_row_ = false;
+  std::string text_;
 };
 
 // Opens files one at a time. A SIAM text file and the matrix after it come as one.
 class ReportFiles {
  public:
-  ReportFiles(std::vector<Path> paths, ReadOptions options);
+  ReportFiles(std::vector<Path> paths, ReadOptions options, Needs needs);
 
   std::optional<ReportFile> next();
 
@@ -79,6 +80,7 @@ class ReportFiles {
 
   std::vector<Path> paths_;
   ReadOptions options_;
+  Needs needs_;
   std::size_t opened_ = 0;
   // The file after a SIAM text, which turned out not to be its matrix: more text, or a table.
   std::optional<Input> waiting_;

@@ -27,18 +27,15 @@ class Gatherer {
     LabelReader reader(file, options_);
     Notes& notes = file.table().notes();
     std::vector<Row> rows;
-    file.require_columns(needs_);
+
     while (file.next()) {
-      const std::size_t line = file.table().where().line;
-      std::string text = file.text();
-      if (needs_.text && text.empty()) {
-        notes.count("skipped for having no text", line);
+      if (needs_.text && file.text().empty()) {
+        notes.count("skipped for having no text", file.table().where().line);
         continue;
       }
       reader.add_row();
-      rows.push_back({.report = place(file, std::move(text)), .line = line});
+      rows.push_back({.report = place(file)});
     }
-    file.require_columns(needs_);
 
     std::optional<std::vector<RowLabels>> labels = reader.finish(index_);
     check_label_columns(file, labels.has_value());
@@ -65,13 +62,13 @@ class Gatherer {
  private:
   struct Row {
     std::size_t report = 0;
-    std::size_t line = 0;
     RowLabels labels;
   };
 
   // The report that the current row is, or repeats. An ACN is unique everywhere; another id only together with its
   // text.
-  std::size_t place(const ReportFile& file, std::string text) {
+  std::size_t place(const ReportFile& file) {
+    std::string text = file.text();
     std::string id = file.id();
     std::vector<std::string> keys;
     const bool has_acn =
@@ -109,11 +106,12 @@ class Gatherer {
         file.table().notes().remark(fmt::format("there is no column \"{}\", so its labels are unknown", name));
       }
     }
-    if (has_labels || !needs_.labels || !options_.labels.empty()) return;
-    throw InputError(
-        Location{file.table().where().file},
-        "there are no labels: name their columns with --labels, or give a SIAM text file's matrix after it{}",
-        suggest_column(file.columns(), kLabelsColumn));
+    if (has_labels || !options_.labels.empty()) return;
+    const std::string advice =
+        "there are no labels; name their columns with --labels, or give a SIAM text file's matrix after it" +
+        suggest_column(file.columns(), kLabelsColumn);
+    if (needs_.labels) throw InputError(Location{file.table().where().file}, "{}", advice);
+    file.table().notes().remark(advice);
   }
 
   void fill_labels() {
@@ -194,9 +192,8 @@ LabelMatrix Reports::labels_as(const LabelNames& wanted) const {
 }
 
 Reports read_reports(const std::vector<Path>& files, const ReadOptions& options, Needs needs) {
-  if (files.empty()) throw InputError("name at least one file of reports");
   Gatherer gatherer(options, needs);
-  ReportFiles sources(files, options);
+  ReportFiles sources(files, options, needs);
   while (std::optional<ReportFile> file = sources.next()) gatherer.read(*file);
   return std::move(gatherer).finish(files);
 }

@@ -21,8 +21,10 @@ std::vector<std::string> trimmed_cells(std::vector<std::string> row) {
   return row;
 }
 
+// At least half, so that a slip in a matrix's first row does not make it the header.
 bool is_numbers(const std::vector<std::string>& row) {
-  return std::ranges::all_of(row, [](const std::string& cell) { return trimmed(cell).empty() || parse_number(cell); });
+  const auto numbers = std::ranges::count_if(row, [](const auto& cell) { return parse_number(cell).has_value(); });
+  return 2 * numbers >= std::ranges::count_if(row, [](const auto& cell) { return !trimmed(cell).empty(); });
 }
 
 }  // namespace
@@ -33,7 +35,9 @@ HeaderGuess find_header(const Sample& sample, const HeaderHint& hint) {
   std::unordered_set<std::string> keys;
   for (const std::string& name : hint.names) keys.insert(name_key(name));
   const auto is_hinted = [&](const std::string& cell) {
-    return cell.size() <= kLongestName && keys.contains(name_key(cell));
+    // A name may follow its group, as in "Events | Result".
+    const std::size_t bar = cell.rfind(" | ");
+    return cell.size() <= kLongestName && keys.contains(name_key(cell.substr(bar == std::string::npos ? 0 : bar + 2)));
   };
   std::vector<std::size_t> extents(sample.size());
   std::ranges::transform(sample, extents.begin(), extent);
@@ -62,9 +66,12 @@ void Grid::read_header(const Sample& sample, const HeaderHint& hint) {
   max_cells_ = std::max(first.size(), data.empty() ? 0 : shortest->size());
   min_cells_ = extent(first);
 
+  // A full row just above the header that starts with a blank gives the columns' groups, and is part of it.
+  const bool has_groups = !title_.empty() && title_.front().empty() && extent(title_) == min_cells_;
+  const std::size_t titles = guess.row - (has_groups ? 1 : 0);
   for (std::size_t passed = 0; passed < sample.size() - data.size();) {
     if (read_row() == Read::empty_row) continue;
-    if (passed++ < guess.row) notes_.count("not read as data, being above the header", where_.line);
+    if (passed++ < titles) notes_.count("skipped as a title above the header", where_.line);
   }
 }
 

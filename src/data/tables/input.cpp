@@ -21,14 +21,16 @@ constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 void Input::CloseConverter::operator()(void* converter) const { iconv_close(converter); }
 
 Input::Input(const Path& path, const std::string& encoding) : name_(path.string()), file_(open_for_reading(path)) {
-  if (!encoding.empty()) {
+  read(buffer_, kChunkBytes);
+  if (!encoding.empty() && !is_zip()) {
     void* converter = iconv_open("UTF-8", encoding.c_str());
     if (reinterpret_cast<std::intptr_t>(converter) == -1) {
       throw InputError("no encoding is named \"{}\"; `iconv -l` lists them", encoding);
     }
     converter_.reset(converter);
+    unconverted_.swap(buffer_);
+    convert();
   }
-  extend();
   if (window().starts_with(kByteOrderMark)) consume(kByteOrderMark.size(), 0);
 }
 

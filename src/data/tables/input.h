@@ -23,6 +23,8 @@ class Input {
   std::string_view window() const { return std::string_view(buffer_).substr(start_); }
   // Whether the window reaches the end of the file.
   bool is_last() const { return last_; }
+  // Whether the window starts a ZIP file, such as a workbook. That is never converted.
+  bool is_zip() const { return window().starts_with("PK\x03\x04"); }
   // The line on which the window starts.
   std::size_t line() const { return line_; }
 

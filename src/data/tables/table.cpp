@@ -1,7 +1,10 @@
 #include "data/tables/table.h"
 
+#include <algorithm>
+
 #include "data/tables/csv.h"
 #include "data/tables/json_lines.h"
+#include "data/tables/xlsx.h"
 
 namespace interlock {
 
@@ -22,7 +25,11 @@ std::unique_ptr<Table> open_table(Input input, const TableOptions& options, cons
   if (start.starts_with('[') && trimmed(start.substr(1)).starts_with('{')) {
     throw InputError(Location{input.name()}, "this is a JSON list; write one object a line, as `jq -c '.[]'` does");
   }
-  if (start.starts_with('{')) return open_json_lines(std::move(input));
+  if (input.is_zip()) return open_xlsx(std::move(input), options.sheet, header);
+  // With an object on the second line, the first is a stray one and will be named as such.
+  const std::string_view second = trimmed(start.substr(std::min(start.find('\n'), start.size())));
+  if (start.starts_with('{') || (second.starts_with("{\"") && start.find('"') > start.find('\n')))
+    return open_json_lines(std::move(input));
   return open_csv(std::move(input), options.separator, header);
 }
 

@@ -1,0 +1,168 @@
+#include "data/reports/coded_rows.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/names.h"
+#include "data/reports/label_cells.h"
+#include "data/tables/writing.h"
+
+namespace interlock {
+namespace {
+
+// Distinct names for a file's columns. One that would pass for part of the answer gets "input_" before it.
+std::vector<std::string> output_names(const ReportFile& file, bool writes_id) {
+  const std::vector<std::string>& columns = file.columns();
+  std::unordered_set<std::string> taken(columns.begin(), columns.end());
+  std::unordered_set<std::string> seen;
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const std::string& column = columns[i];
+    const bool is_reserved = name_key(column) == kLabelsColumn || column == kScoresColumn ||
+                             column.starts_with(kScorePrefix) ||
+                             (writes_id && column == kIdColumn && file.layout().id != i);
+    if (seen.insert(column).second && !is_reserved) {
+      names.push_back(column);
+      continue;
+    }
+    const std::string stem = is_reserved ? "input_" + column : column;
+    std::string name = stem;
+    for (int repeat = 2; !taken.insert(name).second; ++repeat) name = fmt::format("{} ({})", stem, repeat);
+    names.push_back(std::move(name));
+  }
+  return names;
+}
+
+std::string score_text(float score) {
+  if (!std::isfinite(score)) throw Failure("the model gave a score that is not a number");
+  return fmt::format("{:.6g}", score);
+}
+
+std::vector<std::string> chosen(const std::vector<std::string>& names, const Answer& answer) {
+  std::vector<std::string> labels;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (answer.labels[i] == Truth::yes) labels.push_back(names[i]);
+  }
+  return labels;
+}
+
+std::vector<std::string> json_strings(std::vector<std::string> texts) {
+  for (std::string& text : texts) text = json_string(text);
+  return texts;
+}
+
+class JsonLinesFormat final : public RowFormat {
+ public:
+  explicit JsonLinesFormat(std::vector<std::string> labels) : labels_(json_strings(std::move(labels))) {}
+
+  void expect(const ReportFile& /*file*/) override {}
+  std::string header() const override { return ""; }
+
+  void adopt(const ReportFile& file) override {
+    const std::vector<std::string> names = output_names(file, true);
+    own_id_ = std::ranges::find(names, kIdColumn) - names.begin();
+    keys_ = json_strings(names);
+  }
+
+  std::string start_row(const ReportFile& file) const override {
+    const std::span<const Cell> row = file.table().row();
+    const bool keeps_id = own_id_ < row.size() && file.has_id();
+    std::string line =
+        fmt::format("{{\"{}\":{}", kIdColumn, keeps_id ? json_value(row[own_id_]) : json_string(file.id()));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const bool is_nothing = row[i].kind == Cell::Kind::absent || (file.columns()[i].empty() && is_blank(row[i]));
+      if (i != own_id_ && !is_nothing) line += fmt::format(",{}:{}", keys_[i], json_value(row[i]));
+    }
+    return line;
+  }
+
+  std::string end_row(const std::optional<Answer>& answer) const override {
+    if (!answer) return fmt::format(",\"{}\":null,\"{}\":null}}\n", kLabelsColumn, kScoresColumn);
+    std::vector<std::string> scores = labels_;
+    for (std::size_t i = 0; i < scores.size(); ++i) scores[i] += ":" + score_text(answer->scores[i]);
+    return fmt::format(",\"{}\":[{}],\"{}\":{{{}}}}}\n", kLabelsColumn, fmt::join(chosen(labels_, *answer), ","),
+                       kScoresColumn, fmt::join(scores, ","));
+  }
+
+ private:
+  std::vector<std::string> labels_;
+  std::vector<std::string> keys_;
+  std::size_t own_id_ = 0;  // The column that is called "id", or one past the last.
+};
+
+class CsvFormat final : public RowFormat {
+ public:
+  explicit CsvFormat(std::vector<std::string> labels) : labels_(std::move(labels)) {}
+
+  void expect(const ReportFile& file) override {
+    for (std::string& name : output_names(file, false)) {
+      if (positions_.try_emplace(name, columns_.size()).second) columns_.push_back(std::move(name));
+    }
+  }
+
+  std::string header() const override {
+    std::string line;
+    for (const std::string& column : columns_) line += csv_cell(column) + ",";
+    line += kLabelsColumn;
+    for (const std::string& label : labels_) line += "," + csv_cell(std::string(kScorePrefix) + label);
+    return line + "\n";
+  }
+
+  void adopt(const ReportFile& file) override {
+    places_.clear();
+    for (const std::string& name : output_names(file, false)) {
+      const auto position = positions_.find(name);
+      if (position == positions_.end()) {
+        throw InputError(file.table().where(),
+                         "the key \"{}\" is new, and the CSV header is already written; read from "
+                         "a file instead of a pipe, or write .jsonl",
+                         name);
+      }
+      places_.push_back(position->second);
+    }
+  }
+
+  std::string start_row(const ReportFile& file) const override {
+    std::vector<std::string> cells(columns_.size());
+    for (std::size_t i = 0; i < places_.size(); ++i) cells[places_[i]] = csv_cell(file.table().row()[i].text);
+    return fmt::format("{},", fmt::join(cells, ","));
+  }
+
+  std::string end_row(const std::optional<Answer>& answer) const override {
+    if (!answer) return std::string(labels_.size(), ',') + "\n";
+    std::string line = csv_cell(list_text(chosen(labels_, *answer)));
+    for (const float score : answer->scores) line += "," + score_text(score);
+    return line + "\n";
+  }
+
+ private:
+  // "a; b", or a JSON list where that would not read back as it is.
+  static std::string list_text(const std::vector<std::string>& labels) {
+    std::string plain = fmt::format("{}", fmt::join(labels, "; "));
+    const bool reads_back = split_list(plain, ";") == labels && !is_formula(plain) && plain.find_first_of("[{") != 0 &&
+                            parse_flag(plain) != Truth::unknown;
+    if (labels.empty() || reads_back) return plain;
+    return fmt::format("[{}]", fmt::join(json_strings(labels), ", "));
+  }
+
+  std::vector<std::string> labels_;
+  std::vector<std::string> columns_;
+  std::unordered_map<std::string, std::size_t> positions_;
+  std::vector<std::size_t> places_;  // Of the current file's columns.
+};
+
+}  // namespace
+
+std::unique_ptr<RowFormat> json_lines_format(std::vector<std::string> labels) {
+  return std::make_unique<JsonLinesFormat>(std::move(labels));
+}
+
+std::unique_ptr<RowFormat> csv_format(std::vector<std::string> labels) {
+  return std::make_unique<CsvFormat>(std::move(labels));
+}
+
+}  // namespace interlock
