@@ -1,5 +1,7 @@
 #include "neural/kernels/attention.h"
 
+#include <hwy/cache_control.h>
+
 #include <cmath>
 
 #undef HWY_TARGET_INCLUDE
@@ -32,15 +34,11 @@ struct Slice {
 
   Panel gather(ConstFloats array, float scale = 1) const {
     Panel panel(rows, width);
-    for (std::int64_t row = 0; row < rows; ++row) copy(&array[start(row)], scale, panel.row(row));
-    return panel;
-  }
-
-  Panel gather_transposed(ConstFloats array) const {
-    Panel panel(width, rows);
     for (std::int64_t row = 0; row < rows; ++row) {
-      const float* from = &array[start(row)];
-      for (std::int64_t i = 0; i < width; ++i) panel.row(i)[row] = from[i];
+      // A head's rows lie too far apart for the processor to fetch them ahead by itself.
+      const float* ahead = &array[start(std::min(row + 12, rows - 1))];
+      for (std::int64_t i = 0; i < width; i += 16) hwy::Prefetch(ahead + i);
+      copy(&array[start(row)], scale, panel.row(row));
     }
     return panel;
   }
@@ -57,7 +55,7 @@ struct Head {
         key_slice(slice(in, in.key_offsets, task)),
         scale(1 / std::sqrt(static_cast<float>(in.head_width))),
         queries(query_slice.gather(in.queries, scale)),
-        keys_transposed(key_slice.gather_transposed(in.keys)),
+        keys_transposed(transpose(key_slice.gather(in.keys))),
         scores(kQueryBlock, key_slice.rows) {}
 
   static Slice slice(const AttentionInput& in, std::span<const std::int32_t> offsets, std::int64_t task) {
@@ -121,7 +119,7 @@ void backward_head(const AttentionBackward& job, std::int64_t task) {
   const Slice& queries = head.query_slice;
   const Slice& keys = head.key_slice;
   const Panel scaled_keys = keys.gather(job.in.keys, head.scale);
-  const Panel values_transposed = keys.gather_transposed(job.in.values);
+  const Panel values_transposed = transpose(keys.gather(job.in.values));
   const Panel d_out = queries.gather(job.d_out);
   const Panel d_scores(kQueryBlock, keys.rows);
   const Panel d_queries(kQueryBlock, queries.width);

@@ -1,56 +1,82 @@
 #include "neural/kernels/matmul.h"
 
+#include <hwy/aligned_allocator.h>
+
 #include <algorithm>
 
-#include "base/matrix.h"
 #include "neural/kernels/parallel.h"
 #include "neural/kernels/tile.h"
 
 namespace interlock::kernels {
+namespace {
 
-struct PackedMatrix::Blocks {
-  MatrixView shape;  // Its data is not kept.
-  Precision precision;
-  Matrix<dnnl::memory> packed;  // [panels of columns, slices of the inner dimension].
-
-  std::int64_t panels() const { return static_cast<std::int64_t>(packed.rows()); }
-  std::int64_t slices() const { return static_cast<std::int64_t>(packed.columns()); }
-
-  Tile& tile(std::int64_t panel, std::int64_t slice) const {
-    return Tile::at(shape, slice * Tile::kMaxInner, panel * Tile::kMaxColumns, precision);
+// Aligned room for equal blocks, with no values yet.
+class Slots {
+ public:
+  Slots(std::int64_t count, std::size_t bytes)
+      : bytes_(round_up(static_cast<std::int64_t>(bytes), HWY_ALIGNMENT)),
+        memory_(hwy::AllocateAligned<std::byte>(count * bytes_)) {
+    if (!memory_) throw std::bad_alloc();
   }
 
-  // Fills one panel of the rows `out`, whose left factor is `left`, slice by slice.
-  void multiply_panel(std::span<const dnnl::memory> left, std::int64_t panel, ConstFloats bias, Floats out) const {
-    const std::int64_t first = panel * Tile::kMaxColumns;
-    const std::int64_t width = tile(panel, 0).columns();
-    const dnnl::memory sums = tile(panel, 0).allocate_sums();
-    auto* values = static_cast<float*>(sums.get_data_handle());
-    for (std::int64_t row = 0; row < Tile::kRows; ++row) {
-      bias.empty() ? std::fill_n(values + row * width, width, 0.0F)
-                   : std::copy_n(&bias[first], width, values + row * width);
-    }
-    for (std::int64_t slice = 0; slice < slices(); ++slice) {
-      tile(panel, slice).accumulate(left[slice], packed(panel, slice), sums);
-    }
-    for (std::int64_t row = 0; row < std::ssize(out) / shape.columns; ++row) {
-      std::copy_n(values + row * width, width, &out[row * shape.columns + first]);
-    }
-  }
+  std::byte* operator[](std::int64_t index) const { return memory_.get() + index * bytes_; }
+
+ private:
+  std::int64_t bytes_;
+  hwy::AlignedFreeUniquePtr<std::byte[]> memory_;
 };
 
-PackedMatrix::PackedMatrix(MatrixView right, Precision precision) {
-  auto blocks = std::make_shared<Blocks>(
-      MatrixView{nullptr, right.rows, right.columns}, precision,
-      Matrix<dnnl::memory>(divide_up(right.columns, Tile::kMaxColumns), divide_up(right.rows, Tile::kMaxInner)));
-  parallel_for(blocks->panels() * blocks->slices(), [&](std::int64_t index) {
-    const std::int64_t panel = index % blocks->panels();
-    const std::int64_t slice = index / blocks->panels();
-    blocks->packed(panel, slice) =
-        blocks->tile(panel, slice).pack_right(right, slice * Tile::kMaxInner, panel * Tile::kMaxColumns);
-  });
-  blocks_ = std::move(blocks);
-}
+}  // namespace
+
+// The matrix in panels of columns, each cut into slices of the inner dimension.
+struct PackedMatrix::Blocks {
+  Blocks(MatrixView right, Precision rounding)
+      : shape{nullptr, right.rows, right.columns},
+        precision(rounding),
+        depth(Tile::max_inner(precision)),
+        panels(divide_up(right.columns, Tile::kMaxColumns)),
+        slices(divide_up(right.rows, depth)),
+        packed(panels * slices, tile(0, 0).right_bytes()) {
+    parallel_for(panels * slices, [&](std::int64_t index) {
+      const std::int64_t panel = index % panels;
+      const std::int64_t slice = index / panels;
+      tile(panel, slice).pack_right(right, slice * depth, panel * Tile::kMaxColumns, block(panel, slice));
+    });
+  }
+
+  Tile& tile(std::int64_t panel, std::int64_t slice) const {
+    return Tile::at(shape, slice * depth, panel * Tile::kMaxColumns, precision);
+  }
+
+  std::byte* block(std::int64_t panel, std::int64_t slice) const { return packed[panel * slices + slice]; }
+
+  // Fills one panel of the rows `out`, from the slices of their left factor.
+  void multiply_panel(const Slots& left, std::int64_t panel, ConstFloats bias, Floats out) const {
+    const std::int64_t first = panel * Tile::kMaxColumns;
+    const std::int64_t width = tile(panel, 0).columns();
+    alignas(HWY_ALIGNMENT) float sums[Tile::kRows * Tile::kMaxColumns];
+    for (std::int64_t row = 0; row < Tile::kRows; ++row) {
+      bias.empty() ? std::fill_n(&sums[row * width], width, 0.0F)
+                   : std::copy_n(&bias[first], width, &sums[row * width]);
+    }
+    for (std::int64_t slice = 0; slice < slices; ++slice) {
+      tile(panel, slice).accumulate(left[slice], block(panel, slice), sums);
+    }
+    for (std::int64_t row = 0; row < std::ssize(out) / shape.columns; ++row) {
+      std::copy_n(&sums[row * width], width, &out[row * shape.columns + first]);
+    }
+  }
+
+  MatrixView shape;  // Its data is not kept.
+  Precision precision;
+  std::int64_t depth;
+  std::int64_t panels;
+  std::int64_t slices;
+  Slots packed;
+};
+
+PackedMatrix::PackedMatrix(MatrixView right, Precision precision)
+    : blocks_(std::make_shared<Blocks>(right, precision)) {}
 
 void PackedMatrix::multiply(MatrixView left, ConstFloats bias, Floats out) const {
   const Blocks& right = *blocks_;
@@ -63,15 +89,15 @@ void PackedMatrix::multiply(MatrixView left, ConstFloats bias, Floats out) const
   // A task packs a band of rows once and uses it for many panels. Bands are shared out only to keep threads busy.
   constexpr std::int64_t kTasksPerThread = 12;
   const std::int64_t bands = divide_up(left.rows, Tile::kRows);
-  const std::int64_t shares = std::min(right.panels(), divide_up(kTasksPerThread * thread_count(), bands));
+  const std::int64_t shares = std::min(right.panels, divide_up(kTasksPerThread * thread_count(), bands));
   parallel_for(bands * shares, [&](std::int64_t task) {
     const std::int64_t row = task / shares * Tile::kRows;
-    std::vector<dnnl::memory> band(right.slices());
-    for (std::int64_t slice = 0; slice < right.slices(); ++slice) {
-      band[slice] = right.tile(0, slice).pack_left(left, row, slice * Tile::kMaxInner);
+    const Slots band(right.slices, right.tile(0, 0).left_bytes());
+    for (std::int64_t slice = 0; slice < right.slices; ++slice) {
+      right.tile(0, slice).pack_left(left, row, slice * right.depth, band[slice]);
     }
     const Floats rows = out.subspan(row * columns, std::min(Tile::kRows, left.rows - row) * columns);
-    for (std::int64_t panel = task % shares; panel < right.panels(); panel += shares) {
+    for (std::int64_t panel = task % shares; panel < right.panels; panel += shares) {
       right.multiply_panel(band, panel, bias, rows);
     }
   });
@@ -87,7 +113,7 @@ bool has_fast_bf16() {
 }
 
 std::string matmul_implementation(Precision precision) {
-  return Tile(Tile::kMaxInner, Tile::kMaxColumns, precision).implementation();
+  return Tile(Tile::max_inner(precision), Tile::kMaxColumns, precision).implementation();
 }
 
 }  // namespace interlock::kernels

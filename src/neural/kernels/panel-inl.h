@@ -32,7 +32,8 @@ struct Strided {
 class Panel {
  public:
   Panel(std::int64_t rows, std::int64_t columns)
-      : columns_(round_up(columns, kPatchColumns)),
+      : rows_(rows),
+        columns_(round_up(columns, kPatchColumns)),
         // Long rows get a spare cache line, or those of 256 values would all fall into the same few cache sets.
         stride_(columns_ + (columns_ > 64 ? 16 : 0)),
         values_(hwy::AllocateAligned<float>((rows + kPatchRows) * stride_)) {
@@ -41,6 +42,7 @@ class Panel {
   }
 
   float* row(std::int64_t index) const { return values_.get() + index * stride_; }
+  std::int64_t rows() const { return rows_; }
   std::int64_t padded_columns() const { return columns_; }
   std::int64_t stride() const { return stride_; }
 
@@ -48,10 +50,29 @@ class Panel {
   Strided transposed() const { return {row(0), 1, stride_}; }
 
  private:
+  std::int64_t rows_;
   std::int64_t columns_;
   std::int64_t stride_;
   hwy::AlignedFreeUniquePtr<float[]> values_;
 };
+
+// Four rows by four columns at a time, which the room past a panel's edges allows.
+inline Panel transpose(const Panel& panel) {
+  constexpr hn::FixedTag<float, 4> kFour;
+  Panel result(panel.padded_columns(), panel.rows());
+  for (std::int64_t row = 0; row < panel.rows(); row += 4) {
+    for (std::int64_t column = 0; column < panel.padded_columns(); column += 4) {
+      const auto load = [&](int i) HWY_ATTR { return hn::Load(kFour, panel.row(row + i) + column); };
+      const auto store = [&](int i, auto left, auto right) HWY_ATTR {
+        hn::Store(hn::InterleaveLower(kFour, left, right), kFour, result.row(column + i) + row);
+        hn::Store(hn::InterleaveUpper(kFour, left, right), kFour, result.row(column + i + 1) + row);
+      };
+      store(0, hn::InterleaveLower(kFour, load(0), load(2)), hn::InterleaveLower(kFour, load(1), load(3)));
+      store(2, hn::InterleaveUpper(kFour, load(0), load(2)), hn::InterleaveUpper(kFour, load(1), load(3)));
+    }
+  }
+  return result;
+}
 
 enum class Sum { replace, add };
 

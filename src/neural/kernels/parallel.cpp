@@ -10,7 +10,7 @@ void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& b
   std::exception_ptr error;
 #pragma omp parallel
   {
-    omp_set_num_threads(1);  // Lasts to the end of the region.
+    const OneThread nested;
 #pragma omp for schedule(dynamic) nowait
     for (std::int64_t index = 0; index < count; ++index) {
       try {
@@ -25,5 +25,8 @@ void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& b
 }
 
 int thread_count() { return omp_get_max_threads(); }
+
+OneThread::OneThread() { omp_set_num_threads(1); }
+OneThread::~OneThread() { omp_set_num_threads(before_); }
 
 }  // namespace interlock::kernels

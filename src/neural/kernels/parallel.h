@@ -11,6 +11,18 @@ void parallel_for(std::int64_t count, const std::function<void(std::int64_t inde
 
 int thread_count();
 
+// While it lives, libraries that the calling thread uses see one thread.
+class OneThread {
+ public:
+  OneThread();
+  OneThread(const OneThread&) = delete;
+  OneThread& operator=(const OneThread&) = delete;
+  ~OneThread();
+
+ private:
+  int before_ = thread_count();
+};
+
 constexpr std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
 constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) { return divide_up(count, unit) * unit; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <vector>
 
 #include "neural/kernels/parallel.h"
 
@@ -31,14 +32,24 @@ dnnl::matmul::primitive_desc plan(std::int64_t inner, std::int64_t columns, Prec
           Layout({Tile::kRows, columns}, Type::f32, Tag::ab), attributes};
 }
 
+// Points `view` at `data`, as an argument of a kernel.
+dnnl_exec_arg_t argument(int role, const dnnl::memory& view, const void* data) {
+  view.set_data_handle(const_cast<void*>(data));
+  return {role, view.get()};
+}
+
 }  // namespace
 
 Tile& Tile::at(const MatrixView& right, std::int64_t row, std::int64_t column, Precision precision) {
   thread_local std::map<std::tuple<std::int64_t, std::int64_t, Precision>, Tile> tiles;
-  const std::int64_t inner = std::min(kMaxInner, round_up(right.rows - row, kInnerStep));
+  const std::int64_t inner = std::min(max_inner(precision), round_up(right.rows - row, kInnerStep));
   const std::int64_t columns = std::min(kMaxColumns, right.columns - column);
+  const OneThread plan_for_one;
   return tiles.try_emplace({inner, columns, precision}, inner, columns, precision).first->second;
 }
+
+Tile::Factor::Factor(const Layout& layout)
+    : rows(layout.get_dims()[0]), columns(layout.get_dims()[1]), view(layout, engine(), nullptr) {}
 
 Tile::Tile(std::int64_t inner, std::int64_t columns, Precision precision)
     : columns_(columns),
@@ -46,28 +57,28 @@ Tile::Tile(std::int64_t inner, std::int64_t columns, Precision precision)
       plan_(plan(inner, columns, precision)),
       product_(plan_),
       scratchpad_(plan_.scratchpad_desc(), engine()),
-      left_{plan_.src_desc()},
-      right_{plan_.weights_desc()} {}
+      sums_(plan_.dst_desc(), engine(), nullptr),
+      left_(plan_.src_desc()),
+      right_(plan_.weights_desc()) {}
 
-dnnl::memory Tile::pack_left(const MatrixView& left, std::int64_t row, std::int64_t column) {
-  return pack(left_, left, row, column);
+void Tile::pack_left(const MatrixView& left, std::int64_t row, std::int64_t column, std::byte* packed) {
+  pack(left_, left, row, column, packed);
 }
 
-dnnl::memory Tile::pack_right(const MatrixView& right, std::int64_t row, std::int64_t column) {
-  return pack(right_, right, row, column);
+void Tile::pack_right(const MatrixView& right, std::int64_t row, std::int64_t column, std::byte* packed) {
+  pack(right_, right, row, column, packed);
 }
 
-dnnl::memory Tile::pack(Packer& packer, const MatrixView& source, std::int64_t row, std::int64_t column) {
-  // A "line" is a row or a column, whichever lies contiguous in the source.
-  const auto by_lines = [&](std::int64_t rows, std::int64_t columns) {
-    return source.column_major ? std::pair(columns, rows) : std::pair(rows, columns);
+void Tile::pack(Factor& factor, const MatrixView& matrix, std::int64_t row, std::int64_t column, std::byte* packed) {
+  // A "line" is a row or a column, whichever lies contiguous in the matrix.
+  const auto by_lines = [&](std::int64_t down, std::int64_t across) {
+    return matrix.column_major ? std::pair(across, down) : std::pair(down, across);
   };
-  const dnnl::memory::dims shape = packer.layout.get_dims();
-  const auto [lines, length] = by_lines(shape[0], shape[1]);
-  const auto [lines_left, length_left] = by_lines(source.rows - row, source.columns - column);
+  const auto [lines, length] = by_lines(factor.rows, factor.columns);
+  const auto [lines_left, length_left] = by_lines(matrix.rows - row, matrix.columns - column);
   const auto [first_line, offset] = by_lines(row, column);
-  std::int64_t stride = by_lines(source.rows, source.columns).second;
-  const float* start = source.data + first_line * stride + offset;
+  std::int64_t stride = by_lines(matrix.rows, matrix.columns).second;
+  const float* start = matrix.data + first_line * stride + offset;
 
   std::vector<float> padded;
   if (lines_left < lines || length_left < length) {
@@ -79,25 +90,28 @@ dnnl::memory Tile::pack(Packer& packer, const MatrixView& source, std::int64_t r
     stride = length;
   }
 
-  dnnl::memory packed(packer.layout, engine());
-  const auto [row_stride, column_stride] = by_lines(stride, 1);
-  const dnnl::memory::dims strides{row_stride, column_stride};
-  auto& [view, reorder] = packer.by_strides[strides];
-  if (!reorder) {
-    view = dnnl::memory(Layout(shape, Type::f32, strides), engine(), nullptr);
-    reorder = dnnl::reorder(view, packed);
+  const auto strides = by_lines(stride, 1);
+  Source& source = factor.sources[strides];
+  if (!source.reorder) {
+    const Layout layout({factor.rows, factor.columns}, Type::f32, dnnl::memory::dims{strides.first, strides.second});
+    source.view = dnnl::memory(layout, engine(), nullptr);
+    source.reorder = dnnl::reorder(source.view, factor.view);
   }
-  view.set_data_handle(const_cast<float*>(start));
-  reorder.execute(stream_, view, packed);
-  return packed;
+  execute(source.reorder, {argument(DNNL_ARG_FROM, source.view, start), argument(DNNL_ARG_TO, factor.view, packed)});
 }
 
-void Tile::accumulate(const dnnl::memory& left, const dnnl::memory& right, const dnnl::memory& sums) {
-  product_.execute(
-      stream_,
-      {{DNNL_ARG_SRC, left}, {DNNL_ARG_WEIGHTS, right}, {DNNL_ARG_DST, sums}, {DNNL_ARG_SCRATCHPAD, scratchpad_}});
+void Tile::accumulate(const std::byte* left, const std::byte* right, float* sums) {
+  execute(product_, {argument(DNNL_ARG_SRC, left_.view, left),
+                     argument(DNNL_ARG_WEIGHTS, right_.view, right),
+                     argument(DNNL_ARG_DST, sums_, sums),
+                     {DNNL_ARG_SCRATCHPAD, scratchpad_.get(true)}});
 }
 
-dnnl::memory Tile::allocate_sums() const { return {plan_.dst_desc(), engine()}; }
+// Through the C interface, since the C++ one builds a hash map for every call.
+void Tile::execute(const dnnl::primitive& kernel, std::initializer_list<dnnl_exec_arg_t> arguments) {
+  dnnl::error::wrap_c_api(
+      dnnl_primitive_execute(kernel.get(), stream_.get(), static_cast<int>(arguments.size()), arguments.begin()),
+      "oneDNN could not run a kernel");
+}
 
 }  // namespace interlock::kernels

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <oneapi/dnnl/dnnl.hpp>
-#include <vector>
 
 #include "neural/kernels/matmul.h"
 
@@ -12,40 +11,53 @@ namespace interlock::kernels {
 class Tile {
  public:
   static constexpr std::int64_t kRows = 96;
-  static constexpr std::int64_t kMaxInner = 384;
   static constexpr std::int64_t kMaxColumns = 192;
+  // In float32, oneDNN nears the processor's peak only while a strip of the right factor stays in the first cache.
+  static constexpr std::int64_t max_inner(Precision precision) { return precision == Precision::bf16 ? 384 : 128; }
 
   // The calling thread's tile for the block of `right` that starts at the given place.
   static Tile& at(const MatrixView& right, std::int64_t row, std::int64_t column, Precision precision);
 
   Tile(std::int64_t inner, std::int64_t columns, Precision precision);
 
-  // Copies of the block that starts at the given place, padded with zeros past the matrix's edges.
-  dnnl::memory pack_left(const MatrixView& left, std::int64_t row, std::int64_t column);
-  dnnl::memory pack_right(const MatrixView& right, std::int64_t row, std::int64_t column);
+  // Each copies the block that starts at the given place, padded with zeros past the matrix's edges.
+  void pack_left(const MatrixView& left, std::int64_t row, std::int64_t column, std::byte* packed);
+  void pack_right(const MatrixView& right, std::int64_t row, std::int64_t column, std::byte* packed);
 
-  void accumulate(const dnnl::memory& left, const dnnl::memory& right, const dnnl::memory& sums);
-  dnnl::memory allocate_sums() const;
+  void accumulate(const std::byte* left, const std::byte* right, float* sums);
 
+  std::size_t left_bytes() const { return plan_.src_desc().get_size(); }
+  std::size_t right_bytes() const { return plan_.weights_desc().get_size(); }
   std::int64_t columns() const { return columns_; }
   const char* implementation() const { return plan_.impl_info_str(); }
 
  private:
-  // How to fill one factor from a source with given strides.
-  struct Packer {
-    dnnl::memory::desc layout;
-    std::map<dnnl::memory::dims, std::pair<dnnl::memory, dnnl::reorder>> by_strides;
+  struct Source {
+    dnnl::memory view;
+    dnnl::reorder reorder;
   };
 
-  dnnl::memory pack(Packer& packer, const MatrixView& source, std::int64_t row, std::int64_t column);
+  // One factor's layout, and how to fill it from sources with given strides.
+  struct Factor {
+    explicit Factor(const dnnl::memory::desc& layout);
+
+    std::int64_t rows;
+    std::int64_t columns;
+    dnnl::memory view;
+    std::map<std::pair<std::int64_t, std::int64_t>, Source> sources;
+  };
+
+  void pack(Factor& factor, const MatrixView& matrix, std::int64_t row, std::int64_t column, std::byte* packed);
+  void execute(const dnnl::primitive& kernel, std::initializer_list<dnnl_exec_arg_t> arguments);
 
   std::int64_t columns_;
   dnnl::stream stream_;
   dnnl::matmul::primitive_desc plan_;
   dnnl::matmul product_;
   dnnl::memory scratchpad_;
-  Packer left_;
-  Packer right_;
+  dnnl::memory sums_;
+  Factor left_;
+  Factor right_;
 };
 
 }  // namespace interlock::kernels
