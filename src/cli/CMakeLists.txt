@@ -1,15 +1,18 @@
 interlock_find(cli11 HEADER CLI/CLI.hpp)
 target_compile_definitions(cli11 INTERFACE CLI11_COMPILE)
 
-interlock_layer(cli PUBLIC cli11 interlock::base EXCLUDE "main\\.cpp|^neural/")
-foreach(layer logic data stats store)
-  if(TARGET interlock::${layer})
-    target_link_libraries(interlock_cli PUBLIC interlock::${layer})
-  endif()
-endforeach()
+interlock_layer(cli PUBLIC cli11 interlock::logic interlock::data interlock::stats EXCLUDE "main\\.cpp|^neural/")
 
 # Parsing a command line is no hot path, and CLI11 is slow to optimise.
 set_source_files_properties(cli11.cpp command.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 add_executable(interlock main.cpp)
 target_link_libraries(interlock PRIVATE interlock::cli)
+
+# Loading libtorch is slow, so the commands that need it live in a second program.
+if(INTERLOCK_NEURAL)
+  add_executable(interlock-neural neural/main.cpp neural/interrupt.cpp neural/text_actions.cpp)
+  set_target_properties(interlock-neural PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+  target_link_libraries(interlock-neural PRIVATE interlock::cli interlock::text)
+  add_dependencies(interlock interlock-neural)
+endif()

@@ -50,7 +50,7 @@ Exit mine(const Arguments& arguments) {
   refuse_overwriting(arguments.output, arguments.data);
   refuse_overwriting(arguments.output, {arguments.rules, arguments.reading.names});
   const Rules expert = arguments.rules.empty() ? Rules() : load_rules(arguments.rules, arguments.reading.names);
-  const Reports reports = load_labels(arguments.data, arguments.reading);
+  const Reports reports = load_reports(arguments.data, arguments.reading);
   note_absent_labels(expert, reports, arguments.absent);
   const std::vector<MinedRule> mined = mine_rules(reports.names, reports.labels, arguments.mining);
   const std::vector<Standing> standings = compare_with_expert(expert, mined);
@@ -85,7 +85,7 @@ Exit mine(const Arguments& arguments) {
 
 Exit check(const Arguments& arguments) {
   const Rules rules = load_rules(arguments.rules, arguments.reading.names);
-  if (!arguments.data.empty()) require_labels(rules, load_labels(arguments.data, arguments.reading).names);
+  if (!arguments.data.empty()) require_labels(rules, load_reports(arguments.data, arguments.reading).names);
   const Findings findings = check_rules(rules);
   if (arguments.json) {
     print_json(findings_json(findings, rules));
@@ -103,8 +103,8 @@ Exit export_program(const Arguments& arguments) {
 Exit audit(const Arguments& arguments) {
   const Rules rules = load_rules(arguments.rules, arguments.reading.names);
   const LabelNames wanted = labels_of(rules);
-  const Reports reports = load_labels(arguments.data, arguments.reading);
-  const Reports truth = arguments.truth.empty() ? Reports() : load_labels(arguments.truth, arguments.reading);
+  const Reports reports = load_reports(arguments.data, arguments.reading);
+  const Reports truth = arguments.truth.empty() ? Reports() : load_reports(arguments.truth, arguments.reading);
   const auto audit_of = [&](const Reports& these, const Reports& others) {
     note_absent_labels(rules, these, arguments.absent, others.names);
     return audit_rules(rules, wanted, these.labels_as(wanted));

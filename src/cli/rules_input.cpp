@@ -12,8 +12,8 @@ Rules load_rules(const Path& path, const Path& names) {
   return rename_labels(std::move(rules), read_label_names(names));
 }
 
-Reports load_labels(const std::vector<Path>& files, const ReadOptions& options) {
-  Reports reports = read_reports(files, options, {.labels = true});
+Reports load_reports(const std::vector<Path>& files, const ReadOptions& options, Needs needs) {
+  Reports reports = read_reports(files, options, needs);
   std::ranges::for_each(reports.notes, console_progress().note);
   return reports;
 }

@@ -11,8 +11,8 @@ namespace interlock::cli {
 // A rules file, with its label ids replaced from the `names` file unless that path is empty.
 Rules load_rules(const Path& path, const Path& names);
 
-// Reports that have labels. The reader's notes go to standard error.
-Reports load_labels(const std::vector<Path>& files, const ReadOptions& options);
+// The reader's notes go to standard error.
+Reports load_reports(const std::vector<Path>& files, const ReadOptions& options, Needs needs = {.labels = true});
 
 // Says on standard error how each of the rules' labels that the reports lack is counted. Throws as `absent_labels`
 // does, except for the labels that the user has `confirmed`.

@@ -1,0 +1,9 @@
+#include "cli/neural/text_actions.h"
+
+int main(int argc, char** argv) {
+  using namespace interlock::cli;
+  interlock::keep_freed_memory();
+  return run_program(argc, argv, [](Command program) {
+    add_text_commands(program, {.train = train_text, .evaluate = evaluate_text, .predict = predict_text});
+  });
+}

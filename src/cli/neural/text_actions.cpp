@@ -1,0 +1,113 @@
+#include "cli/neural/text_actions.h"
+
+#include <fmt/ranges.h>
+
+#include <chrono>
+#include <nlohmann/json.hpp>
+
+#include "cli/console.h"
+#include "cli/neural/interrupt.h"
+#include "cli/rules_input.h"
+#include "cli/rules_output.h"
+#include "text/recipes/train.h"
+
+namespace interlock::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Needs kCoded{.text = true, .labels = true};
+
+void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
+  const auto figure = [](double value) { return fmt::format("{:.3f}", value); };
+  std::vector<std::vector<std::string>> table{{"label", "reports", "precision", "recall", "F1"}};
+  for (std::size_t i = 0; i < model.labels.size(); ++i) {
+    const LabelScore& label = evaluation.scores.labels[i];
+    if (label.known() == 0) continue;
+    table.push_back({model.labels[i], std::to_string(label.support()), figure(label.precision()),
+                     figure(label.recall()), figure(label.f1())});
+  }
+  print_table(table);
+  fmt::print("\nmicro-F1 {:.3f}, macro-F1 {:.3f}, Hamming loss {:.3f}, on {} reports\n", evaluation.scores.micro_f1,
+             evaluation.scores.macro_f1, evaluation.scores.hamming, evaluation.ids.size());
+  if (model.rules.empty()) return;
+  fmt::print("\n");
+  print_audit(model.rules, evaluation.ids, evaluation.audit, &evaluation.gold_audit);
+}
+
+// MODEL.checkpoint. One that is there is neither used nor discarded unless the user says which.
+Path checkpoint_file(const TextRequest& request, const Progress& progress) {
+  Path folder = fs::absolute(request.output).lexically_normal();
+  if (!folder.has_filename()) folder = folder.parent_path();
+  Path file = folder.string() + ".checkpoint";
+  if (fs::exists(file) && !request.resume && !request.overwrite) {
+    throw InputError(Location{file},
+                     "an unfinished run is saved here; continue it with --resume, or discard it with --overwrite");
+  }
+  if (request.resume && !fs::exists(file))
+    progress.note("There is no checkpoint, so training starts from the beginning.");
+  return file;
+}
+
+}  // namespace
+
+void train_text(const TextRequest& request) {
+  const auto start = std::chrono::steady_clock::now();
+  const Progress progress = console_progress();
+  const Overwrite overwrite = request.overwrite ? Overwrite::yes : Overwrite::no;
+  check_model_target(request.output, overwrite);
+  const Checkpoints checkpoints{.file = checkpoint_file(request, progress),
+                                .resume = request.resume,
+                                .interval_seconds = request.checkpoint_seconds,
+                                .interrupted = interrupted};
+
+  const Rules rules = request.rules.empty() ? Rules() : load_rules(request.rules, request.reading.names);
+  const Reports reports = load_reports(request.data, request.reading, kCoded);
+  const Training training = train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
+  save_text_model(training.model, request.output, overwrite);
+  fs::remove(checkpoints.file);
+
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (request.json) {
+    Json json{{"seconds", seconds}};
+    json.update(training_json(training));
+    return print_json(json);
+  }
+  fmt::print("Saved the model of epoch {} in {}, after {:.0f} s.\n", training.history.best_epoch,
+             request.output.string(), seconds);
+  if (!training.holdout) return;
+  fmt::print("These scores are from held-out reports, which chose no weight, rule, epoch or threshold.\n\n");
+  print_evaluation(*training.holdout, training.model);
+}
+
+void evaluate_text(const TextRequest& request) {
+  TextModel model = load_text_model(request.model, request.device);
+  if (!request.rules.empty()) model.rules = load_rules(request.rules, request.reading.names);
+  const Reports reports = load_reports(request.data, request.reading, kCoded);
+  const Evaluation evaluation = evaluate(model, reports, request.evaluation, console_progress());
+  if (request.json) return print_json(evaluation_json(evaluation, model));
+
+  print_evaluation(evaluation, model);
+  if (evaluation.trained_on > 0) {
+    fmt::print("\nLeft out {} reports that the model was trained on.\n", evaluation.trained_on);
+  }
+  if (!evaluation.missing_labels.empty()) {
+    fmt::print("\nThe model lacks these labels, which were not scored: {}\n", evaluation.missing_labels);
+  }
+}
+
+void predict_text(const TextRequest& request) {
+  refuse_overwriting(request.output, request.data);
+  refuse_overwriting(request.output, {request.reading.names});
+  const TextModel model = load_text_model(request.model, request.device);
+  const Progress progress = console_progress();
+  const Coder coder{model.labels, [&](std::span<const std::string> texts) { return predict(model, texts); }};
+  const CodingResult result = code_reports(request.data, request.reading, coder, request.output, progress);
+  if (request.json) return print_json({{"documents", result.documents}, {"without_text", result.without_text}});
+
+  progress.note(fmt::format("Wrote {} rows to {}.", result.documents, request.output.string()));
+  if (result.without_text > 0)
+    progress.note(fmt::format("{} of them have no text, and so no labels.", result.without_text));
+}
+
+}  // namespace interlock::cli

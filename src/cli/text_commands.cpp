@@ -1,0 +1,46 @@
+#include "cli/text_commands.h"
+
+#include <memory>
+
+namespace interlock::cli {
+
+void add_text_commands(Command program, const TextActions& actions) {
+  const auto request = std::make_shared<TextRequest>();
+  // The options that all three commands end with.
+  const auto finish = [&](Command command, const std::function<void(const TextRequest&)>& action) {
+    command.options(request->device).options(request->reading).json(request->json).action([request, action] {
+      action(*request);
+      return Exit::done;
+    });
+  };
+  const char* const model_help = "The folder that `text train` wrote";
+  Command text = program.group("text", "Train a classifier of reports, score it, and code new reports");
+
+  finish(text.command("train", "Fine-tune a transformer on labelled reports, under rules",
+                      "interlock text train exports/*.csv --mine -o model")
+             .required("DATA", request->data, "Reports with text and labels")
+             .required("-o,--output", request->output, "The folder to save the model in")
+             .option("rules", request->rules, "A file of soft rules")
+             .options(request->training)
+             .option("resume", request->resume, "Continue the run that is saved in OUTPUT.checkpoint")
+             .option("overwrite", request->overwrite, "Replace a model or a checkpoint that is there")
+             .option("checkpoint_seconds", request->checkpoint_seconds, "The time between checkpoints"),
+         actions.train);
+
+  finish(text.command("evaluate", "Score a model on labelled reports, and audit its answers",
+                      "interlock text evaluate model this-month.csv")
+             .required("MODEL", request->model, model_help)
+             .required("DATA", request->data, "Reports with text and labels")
+             .option("rules", request->rules, "Audit under these rules, in place of the model's own")
+             .options(request->evaluation),
+         actions.evaluate);
+
+  finish(text.command("predict", "Code reports, keeping their rows and columns",
+                      "interlock text predict model new.csv -o coded.csv")
+             .required("MODEL", request->model, model_help)
+             .required("DATA", request->data, "Reports with text")
+             .required("-o,--output", request->output, "The file to write: .csv or .jsonl"),
+         actions.predict);
+}
+
+}  // namespace interlock::cli

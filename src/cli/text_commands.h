@@ -1,0 +1,36 @@
+#pragma once
+
+#include "cli/command.h"
+#include "data/reports/reports.h"
+#include "neural/ops/device_options.h"
+#include "text/evaluate_options.h"
+#include "text/recipes/options.h"
+
+namespace interlock::cli {
+
+// The arguments of the `text` commands. Each command fills in the ones that it has.
+struct TextRequest {
+  Path model;
+  std::vector<Path> data;
+  Path output;
+  Path rules;
+  ReadOptions reading;
+  DeviceOptions device;
+  TrainOptions training;
+  EvaluateOptions evaluation;
+  double checkpoint_seconds = Checkpoints().interval_seconds;
+  bool resume = false;
+  bool overwrite = false;
+  bool json = false;
+};
+
+// What the commands do. `interlock` hands each over to `interlock-neural`, which links libtorch.
+struct TextActions {
+  std::function<void(const TextRequest&)> train;
+  std::function<void(const TextRequest&)> evaluate;
+  std::function<void(const TextRequest&)> predict;
+};
+
+void add_text_commands(Command program, const TextActions& actions);
+
+}  // namespace interlock::cli

@@ -1,0 +1,63 @@
+#include "text/evaluate.h"
+
+#include <nlohmann/json.hpp>
+
+#include "text/report_hash.h"
+
+namespace interlock {
+
+Evaluation evaluate(const TextModel& model, const Reports& reports, const EvaluateOptions& options,
+                    const Progress& progress) {
+  require_labels(model.rules, model.labels);
+  Evaluation evaluation;
+  for (const std::string& name : reports.names.list()) {
+    if (!model.labels.find(name)) evaluation.missing_labels.push_back(name);
+  }
+  if (evaluation.missing_labels.size() == reports.names.size()) {
+    throw InputError("these reports carry none of the model's labels, such as \"{}\"; see --labels and --names",
+                     model.labels[0]);
+  }
+
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < reports.size(); ++row) {
+    if (options.include_trained || !model.seen.contains(report_hash(reports.texts[row]))) rows.push_back(row);
+  }
+  if (rows.empty()) {
+    throw InputError("the model was trained on all {} of these reports; give it others, or use --include-trained",
+                     reports.size());
+  }
+  evaluation.trained_on = reports.size() - rows.size();
+  evaluation.ids = select(reports.ids, rows);
+
+  const LabelMatrix truth = reports.labels_as(model.labels).select(rows);
+  const LabelMatrix predicted = predict(model, select(reports.texts, rows), progress).labels;
+  evaluation.scores = score(truth, predicted);
+  evaluation.audit = audit_rules(model.rules, model.labels, predicted);
+  evaluation.gold_audit = audit_rules(model.rules, model.labels, truth);
+  return evaluation;
+}
+
+Json evaluation_json(const Evaluation& evaluation, const TextModel& model) {
+  Json labels = Json::object();
+  for (std::size_t i = 0; i < model.labels.size(); ++i) {
+    const LabelScore& label = evaluation.scores.labels[i];
+    labels[model.labels[i]] = {
+        {"precision", label.precision()}, {"recall", label.recall()}, {"f1", label.f1()},
+        {"support", label.support()},     {"known", label.known()},   {"threshold", model.thresholds[i]}};
+  }
+  return {{"documents", evaluation.ids.size()},
+          {"trained_on", evaluation.trained_on},
+          {"missing_labels", evaluation.missing_labels},
+          {"micro_f1", evaluation.scores.micro_f1},
+          {"macro_f1", evaluation.scores.macro_f1},
+          {"hamming", evaluation.scores.hamming},
+          {"violations", evaluation.audit.violations},
+          {"violation_rate", evaluation.audit.rate()},
+          {"hard_violations", evaluation.audit.hard_violations},
+          {"gold_violations", evaluation.gold_audit.violations},
+          {"labels", labels},
+          {"audit", audit_json(evaluation.audit, model.rules, evaluation.ids)},
+          {"gold_audit", audit_json(evaluation.gold_audit, model.rules, evaluation.ids)}};
+}
+
+}  // namespace interlock

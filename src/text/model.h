@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <set>
+
+#include "data/reports/coding.h"
+#include "logic/rules/rules.h"
+#include "neural/ops/device_options.h"
+#include "store/folder/model_folder.h"
+#include "text/scorers/scorer.h"
+
+namespace interlock {
+
+// A trained report classifier.
+struct TextModel {
+  std::shared_ptr<const Scorer> scorer;
+  LabelNames labels;
+  std::vector<float> thresholds;  // One for each label.
+  Rules rules;
+  std::set<std::uint64_t> seen;  // The `report_hash` of each report that chose a weight or a threshold.
+  std::string provenance;        // JSON: the options, the encoder's revision and a hash of the data.
+};
+
+Predictions predict(const TextModel& model, std::span<const std::string> texts, const Progress& progress = {});
+
+void save_text_model(const TextModel& model, const Path& folder, Overwrite overwrite);
+
+// Throws an InputError if the folder is no whole text model.
+TextModel load_text_model(const Path& folder, const DeviceOptions& device = {});
+
+}  // namespace interlock

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "data/reports/reports.h"
+#include "text/recipes/options.h"
+
+namespace interlock {
+
+// What a model learns from, whichever scorer it has. Rows are those of the reports that it was made from.
+struct Lesson {
+  std::vector<std::size_t> training_rows;
+  std::vector<std::size_t> validation_rows;
+  std::vector<std::size_t> holdout_rows;
+  Rules rules;  // The expert's, then those mined from the training rows.
+  // The training rows, then the copies that augmentation made: each one's report, and its labels.
+  std::vector<std::size_t> examples;
+  LabelMatrix targets;
+  std::vector<std::uint64_t> hashes;  // The `report_hash` of each row.
+};
+
+// Splits first, so that mining and augmentation see the training rows alone. Reports with the same text stay together.
+// Throws an InputError for a hard rule, a rule with an unknown label, or too few reports.
+Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options);
+
+}  // namespace interlock

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "text/evaluate.h"
+#include "text/recipes/lesson.h"
+
+namespace interlock {
+
+struct Training {
+  TextModel model;
+  Lesson lesson;
+  History history;
+  std::optional<Evaluation> holdout;  // On reports that chose no weight, rule, epoch or threshold, if there are any.
+};
+
+// Splits the reports, mines and augments, fine-tunes, tunes the thresholds, and scores the held-out reports.
+// Throws a Failure if training diverges or gives a model that ignores its input.
+Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& options,
+                          const DeviceOptions& device = {}, const Checkpoints& checkpoints = {},
+                          const Progress& progress = {});
+
+// The keys of `evaluation_json` for the held-out reports, and how training went.
+Json training_json(const Training& training);
+
+}  // namespace interlock

@@ -1,0 +1,17 @@
+#include "text/scorers/scorer.h"
+
+#include <cmath>
+
+#include "base/error.h"
+
+namespace interlock {
+
+Matrix<float> to_scores(Matrix<float> logits) {
+  for (float& value : logits.values()) {
+    if (std::isnan(value)) throw Failure("the model gave a score that is NaN");
+    value = 1 / (1 + std::exp(-value));
+  }
+  return logits;
+}
+
+}  // namespace interlock

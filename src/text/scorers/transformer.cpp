@@ -1,0 +1,70 @@
+#include "text/scorers/transformer.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/error.h"
+#include "neural/encoders/predict.h"
+#include "neural/encoders/weights.h"
+#include "neural/kernels/parallel.h"
+#include "text/scorers/load.h"
+
+namespace interlock {
+namespace {
+
+constexpr const char* kKind = "transformer";
+
+}  // namespace
+
+ReportTokenizer::ReportTokenizer(const Path& folder, const EncoderConfig& config, std::int64_t max_tokens)
+    : tokenizer_(load_tokenizer(folder)), max_tokens_(max_tokens) {
+  constexpr std::int64_t kFewestTokens = 3;  // The two special ones and a word.
+  if (max_tokens < kFewestTokens || max_tokens > config.positions) {
+    throw InputError("--max-tokens is {}; this encoder takes from {} to {}", max_tokens, kFewestTokens,
+                     config.positions);
+  }
+  if (std::cmp_greater(tokenizer_->size(), config.vocabulary)) {
+    throw InputError(Location{folder}, "the tokenizer has {} tokens, but the encoder only {}", tokenizer_->size(),
+                     config.vocabulary);
+  }
+}
+
+std::vector<Encoding> ReportTokenizer::encode(std::span<const std::string> texts) const {
+  std::vector<Encoding> encodings(texts.size());
+  kernels::parallel_for(std::ssize(texts),
+                        [&](std::int64_t i) { encodings[i] = tokenizer_->encode(texts[i], max_tokens_); });
+  return encodings;
+}
+
+TransformerScorer::TransformerScorer(ReportTokenizer tokenizer, const Classifier& classifier,
+                                     const DeviceOptions& device)
+    : tokenizer_(std::move(tokenizer)), classifier_(classifier.frozen(make_ops(device, Use::prediction))) {}
+
+Matrix<float> TransformerScorer::logits(std::span<const std::string> texts, const Progress& progress) const {
+  const std::vector<Encoding> encodings = tokenizer_.encode(texts);
+  std::vector<Tokens> reports;
+  reports.reserve(encodings.size());
+  for (const Encoding& encoding : encodings) reports.emplace_back(encoding.ids);
+  return predict_logits(classifier_, reports, progress);
+}
+
+Json TransformerScorer::settings() const { return {{"kind", kKind}, {"max_tokens", tokenizer_.max_tokens()}}; }
+
+void TransformerScorer::save(const Path& folder, const LabelNames& labels) const {
+  save_classifier(folder, classifier_, labels.list());
+  tokenizer_.tokenizer().save(folder);
+}
+
+std::shared_ptr<const Scorer> load_scorer(const Path& folder, const Json& settings, std::size_t labels,
+                                          const DeviceOptions& device) {
+  if (settings.at("kind") != kKind) {
+    throw InputError(Location{folder}, "this version of Interlock has no scorer of the kind {}",
+                     settings.at("kind").dump());
+  }
+  const EncoderConfig config = read_config(folder);
+  const Classifier classifier(config, static_cast<std::int64_t>(labels), stored_weights(folder),
+                              make_ops(device, Use::prediction));
+  return std::make_shared<TransformerScorer>(ReportTokenizer(folder, config, settings.at("max_tokens")), classifier,
+                                             device);
+}
+
+}  // namespace interlock

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "neural/encoders/classifier.h"
+#include "neural/tokenizers/tokenizer.h"
+#include "text/scorers/scorer.h"
+
+namespace interlock {
+
+// Reads the first `max_tokens` tokens of each report.
+class ReportTokenizer {
+ public:
+  // Throws an InputError if the tokenizer in `folder`, or the length, does not fit the encoder.
+  ReportTokenizer(const Path& folder, const EncoderConfig& config, std::int64_t max_tokens);
+
+  std::vector<Encoding> encode(std::span<const std::string> texts) const;
+
+  const Tokenizer& tokenizer() const { return *tokenizer_; }
+  std::int64_t max_tokens() const { return max_tokens_; }
+
+ private:
+  std::shared_ptr<const Tokenizer> tokenizer_;
+  std::int64_t max_tokens_;
+};
+
+class TransformerScorer final : public Scorer {
+ public:
+  // Scores with the classifier's weights as they are now.
+  TransformerScorer(ReportTokenizer tokenizer, const Classifier& classifier, const DeviceOptions& device);
+
+  Matrix<float> logits(std::span<const std::string> texts, const Progress& progress) const override;
+  Json settings() const override;
+  void save(const Path& folder, const LabelNames& labels) const override;
+
+ private:
+  ReportTokenizer tokenizer_;
+  Classifier classifier_;
+};
+
+}  // namespace interlock
