@@ -27,7 +27,5 @@ find_file(DOCTEST_MODULE doctest.cmake PATH_SUFFIXES lib/cmake/doctest REQUIRED)
 include(${DOCTEST_MODULE})
 
 foreach(layer IN LISTS layers)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()

@@ -5,26 +5,25 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
-#include <numeric>
-#include <vector>
 
 #include "base/error.h"
+#include "base/matrix.h"
 
 namespace interlock {
 namespace {
 
+// Swapping two neighbours is one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+  Matrix<std::size_t> cost(a.size() + 1, b.size() + 1);
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      std::size_t& best = cost(i, j) = std::max(i, j);
+      if (i == 0 || j == 0) continue;
+      best = std::min({cost(i - 1, j - 1) + (a[i - 1] == b[j - 1] ? 0 : 1), cost(i - 1, j) + 1, cost(i, j - 1) + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) best = std::min(best, cost(i - 2, j - 2) + 1);
     }
   }
-  return row.back();
+  return cost(a.size(), b.size());
 }
 
 }  // namespace

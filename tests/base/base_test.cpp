@@ -54,6 +54,7 @@ TEST_CASE("aligning reorders columns by name") {
 TEST_CASE("a near name is suggested and a far one is not") {
   const std::vector<std::string> names{"Emergency Landing", "Result: Flight Crew Diverted"};
   CHECK(did_you_mean("Emergancy Landing", names) == "; did you mean \"Emergency Landing\"?");
+  CHECK(did_you_mean("Fier", std::vector<std::string>{"Fire"}) == "; did you mean \"Fire\"?");
   CHECK(did_you_mean("diverted", names) == "; did you mean \"Result: Flight Crew Diverted\"?");
   CHECK(did_you_mean("Smoke", names).empty());
 }

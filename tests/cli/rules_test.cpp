@@ -1,31 +1,15 @@
-#include <nlohmann/json.hpp>
-
-#include "base/json.h"
 #include "data/reports/reports.h"
 #include "logic/rules/augment.h"
-#include "support/support.h"
+#include "support/commands.h"
 
 namespace interlock {
 namespace {
 
 using doctest::Contains;
+using test::check_refused;
+using test::json_of;
 using test::Outcome;
 using test::run_interlock;
-
-// The --json of a command that must exit with `status`.
-Json json_of(std::vector<std::string> arguments, int status) {
-  arguments.emplace_back("--json");
-  const Outcome outcome = run_interlock(arguments);
-  REQUIRE_MESSAGE(outcome.status == status, outcome.err);
-  return Json::parse(outcome.out);
-}
-
-void check_refused(const std::vector<std::string>& arguments, const char* message) {
-  const Outcome outcome = run_interlock(arguments);
-  CHECK(outcome.status == 2);
-  CHECK(outcome.out.empty());
-  CHECK(outcome.err.c_str() == Contains(message));
-}
 
 struct Files : test::Scratch {
   const Path data = write("reports.jsonl", R"({"id": "r1", "text": "one", "labels": ["Smoke", "Diverted"]}

@@ -13,6 +13,7 @@ namespace {
 struct Validation {
   Matrix<float> logits;
   std::vector<float> thresholds;
+  LabelMatrix labels;
   double micro_f1 = 0;
 };
 
@@ -21,7 +22,8 @@ Validation validate(const Scorer& scorer, const std::vector<std::string>& texts,
   Validation validation{.logits = scorer.logits(texts, {})};
   const Matrix<float> scores = to_scores(validation.logits);
   validation.thresholds = options.tune_thresholds ? tune_thresholds(scores, truth) : std::vector(truth.columns(), 0.5F);
-  validation.micro_f1 = score(truth, apply_thresholds(scores, validation.thresholds)).micro_f1;
+  validation.labels = apply_thresholds(scores, validation.thresholds);
+  validation.micro_f1 = score(truth, validation.labels).micro_f1;
   return validation;
 }
 
@@ -37,10 +39,15 @@ bool is_constant(const Matrix<float>& logits) {
   return logits.rows() > 1;
 }
 
+bool has_one_answer(const LabelMatrix& labels) {
+  return std::ranges::equal(labels.values().subspan(labels.columns()),
+                            labels.values().first(labels.values().size() - labels.columns()));
+}
+
 void require_learning(const Validation& validation, const LabelMatrix& truth, const Progress& progress) {
-  if (is_constant(validation.logits)) {
+  if (is_constant(validation.logits) || (has_one_answer(validation.labels) && !has_one_answer(truth))) {
     throw Failure(
-        "training collapsed: the model ignores its input, and gives every validation report the same scores; "
+        "training collapsed: the model ignores its input, and gives every validation report the same answer; "
         "lower --learning-rate or --beta, and check that --text names the narrative");
   }
   constexpr double kBarelyAboveChance = 0.55;

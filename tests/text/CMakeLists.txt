@@ -1,0 +1,2 @@
+interlock_tests(text LINK interlock::neural)
+add_dependencies(text_tests interlock)
