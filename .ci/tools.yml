@@ -3,8 +3,9 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - clang-format=21.1.8
-  - clang-tools=21.1.8
+  - clang-22=22.1.0
+  - clang-format=22.1.0
+  - clang-tools=22.1.0
   - ruff=0.16.9
   - mypy=1.20.0
   - python=3.13

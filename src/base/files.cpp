@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <cstring>
 
 #include "base/error.h"
@@ -16,6 +17,19 @@ namespace fs = std::filesystem;
 
 [[noreturn]] void fail_to_write(const Path& path) {
   throw Failure("{}: cannot write: {}", path.string(), std::strerror(errno));
+}
+
+// The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1.
+int descriptor_of(const Path& path) {
+  if (path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  int descriptor = -1;
+  std::error_code ignored;
+  if (fs::equivalent(path.parent_path(), "/dev/fd", ignored)) {
+    const std::string name = path.filename();
+    std::from_chars(name.data(), name.data() + name.size(), descriptor);
+  }
+  return descriptor;
 }
 
 }  // namespace
@@ -41,6 +55,12 @@ std::string read_file(const Path& path, std::size_t max_bytes) {
 }
 
 AtomicFile::AtomicFile(Path path) : path_(std::move(path)) {
+  // The shell may have pointed it at a file, which is then to be continued and not replaced.
+  if (const int descriptor = descriptor_of(path_); descriptor >= 0) {
+    file_.reset(::fdopen(::dup(descriptor), "w"));
+    if (!file_) throw InputError(Location{path_}, "cannot write: {}", std::strerror(errno));
+    return;
+  }
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   if (!fs::exists(status) || fs::is_regular_file(status)) {

@@ -22,7 +22,7 @@ FileHandle open_for_reading(const Path& path);
 std::string read_file(const Path& path, std::size_t max_bytes = std::size_t{256} << 20);
 
 // Writes beside `path` and renames on commit, so `path` is always whole: the old file or the new one.
-// Without a commit nothing changes. A device or a pipe, such as /dev/stdout, is written directly.
+// Without a commit nothing changes. A device, a pipe or /dev/stdout is written directly.
 class AtomicFile {
  public:
   explicit AtomicFile(Path path);

@@ -28,6 +28,14 @@ TEST_CASE("replacing a file keeps its permissions and the links to it") {
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
 }
 
+TEST_CASE("a stream that leads to a file is continued, not replaced") {
+  const test::Scratch scratch;
+  const Path path = scratch.write("log.txt", "old ");
+  const FileHandle appending(std::fopen(path.c_str(), "a"));
+  write_file(fmt::format("/dev/fd/{}", ::fileno(appending.get())), "new");
+  CHECK(read_file(path) == "old new");
+}
+
 TEST_CASE("file errors name the file and the cause") {
   const test::Scratch scratch;
   CHECK_REFUSED(read_file(scratch / "none.csv"), "none.csv: cannot read: No such file");

@@ -137,6 +137,18 @@ TEST_CASE_FIXTURE(Problem, "a saved model answers as before, in any batch, and h
   }
 }
 
+TEST_CASE("a model of format version 1 opens and answers as it always has") {
+  const TextModel model =
+      load_text_model(test::source_root() / "tests/text/models/version-1", {.precision = "float32"});
+  CHECK(model.labels.list() == std::vector<std::string>{"Bird", "Diverted", "Fire", "Wind"});
+  CHECK(model.rules.size() == 2);
+  CHECK(model.seen.size() == 180);
+  const Predictions answers = predict(model, std::vector<std::string>{"bird w3 w4 wind"});
+  CHECK(std::ranges::equal(answers.labels.row(0), std::vector{Truth::yes, Truth::no, Truth::no, Truth::yes}));
+  CHECK(answers.scores(0, 0) == Approx(0.345706).epsilon(1e-4));
+  CHECK(answers.scores(0, 3) == Approx(0.997306).epsilon(1e-4));
+}
+
 TEST_CASE("the paper's recipe is the same everywhere, and the default suits the machine") {
   const EncoderConfig minilm{.positions = 512, .width = 384};
   const TrainOptions paper{.recipe = "paper"};
