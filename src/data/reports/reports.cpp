@@ -116,8 +116,8 @@ class Gatherer {
 
   void fill_labels() {
     const std::vector<LabelIndex::Label>& labels = index_.labels();
-    std::vector<std::pair<std::string, std::size_t>> sorted;
-    for (std::size_t i = 0; i < labels.size(); ++i) sorted.emplace_back(name_key(labels[i].name), i);
+    std::vector<std::pair<std::string, std::size_t>> sorted(labels.size());
+    for (std::size_t i = 0; i < labels.size(); ++i) sorted[i] = {name_key(labels[i].name), i};
     std::ranges::sort(sorted);
     std::vector<std::size_t> columns(labels.size());
     std::vector<std::vector<std::string>> homes;

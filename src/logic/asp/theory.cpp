@@ -43,7 +43,7 @@ std::optional<RuleSet> Theory::refute(const RuleSet& rules, std::span<const Lite
 }
 
 std::optional<RuleSet> Theory::remove_conflict(RuleSet& rules) {
-  const std::optional<RuleSet> conflict = refute(rules, {});
+  std::optional<RuleSet> conflict = refute(rules, {});
   if (!conflict) return std::nullopt;
   RuleSet removed = *conflict;
   std::erase_if(removed, [this](std::size_t rule) { return rules_[rule].hard(); });

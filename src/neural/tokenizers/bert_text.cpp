@@ -60,7 +60,7 @@ bool is_punctuation(UChar32 c) {
 // The character at `offset`, which moves past it.
 UChar32 next_character(std::string_view text, std::size_t& offset) {
   UChar32 c = 0;
-  U8_NEXT_OR_FFFD(text, offset, text.size(), c);
+  U8_NEXT_OR_FFFD(text, offset, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions): inside ICU's macro.
   return c;
 }
 
