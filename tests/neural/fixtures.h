@@ -11,9 +11,11 @@
     SKIP_UNLESS(interlock::test::can_run("cpu", "float32"), "no CPU kernels");  \
     body("cpu");                                                                \
   }                                                                             \
+  namespace on_cuda { /* doctest may name a case after its line. */             \
   TEST_CASE(name " on CUDA") {                                                  \
     SKIP_UNLESS(interlock::test::can_run("cuda", "float32"), "no CUDA device"); \
     body("cuda");                                                               \
+  }                                                                             \
   }                                                                             \
   void body(const std::string& device)
 

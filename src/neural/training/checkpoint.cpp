@@ -10,7 +10,7 @@ namespace interlock {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EpochResult, loss, score)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, epochs, best_epoch)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, steps, epoch_loss, history)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPosition, steps, epoch_loss, history)
 
 namespace {
 
@@ -27,7 +27,7 @@ std::string checksum(const std::string& position, const NamedTensors& tensors) {
 
 }  // namespace
 
-void write_checkpoint(const Checkpoints& checkpoints, const Position& position, const NamedTensors& tensors) {
+void write_checkpoint(const Checkpoints& checkpoints, const RunPosition& position, const NamedTensors& tensors) {
   const std::string place = Json(position).dump();
   save_tensors(checkpoints.file, tensors,
                {{"format", kFormat},
@@ -36,7 +36,7 @@ void write_checkpoint(const Checkpoints& checkpoints, const Position& position, 
                 {"checksum", checksum(place, tensors)}});
 }
 
-Position read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors) {
+RunPosition read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors) {
   const Location where{checkpoints.file};
   TensorFile file = read_safetensors(checkpoints.file);
   if (file.metadata["format"] != kFormat) throw InputError(where, "this is no checkpoint that this version reads");
@@ -51,7 +51,7 @@ Position read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& ten
   if (file.metadata["checksum"] != checksum(file.metadata["position"], tensors)) {
     throw InputError(where, "this checkpoint is damaged; start again with --overwrite in place of --resume");
   }
-  return Json::parse(file.metadata["position"]).get<Position>();
+  return Json::parse(file.metadata["position"]).get<RunPosition>();
 }
 
 }  // namespace interlock

@@ -6,16 +6,16 @@
 namespace interlock {
 
 // How far a run has come. With the tensors it is the run's whole state: every random draw follows from the step.
-struct Position {
+struct RunPosition {
   std::int64_t steps = 0;
   double epoch_loss = 0;  // The sum so far.
   History history;
 };
 
 // One safetensors file, replaced atomically.
-void write_checkpoint(const Checkpoints& checkpoints, const Position& position, const NamedTensors& tensors);
+void write_checkpoint(const Checkpoints& checkpoints, const RunPosition& position, const NamedTensors& tensors);
 
 // Fills `tensors` in place. Throws an InputError if the file is damaged, or belongs to another run.
-Position read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors);
+RunPosition read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors);
 
 }  // namespace interlock

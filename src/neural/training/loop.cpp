@@ -114,7 +114,7 @@ class Run {
   Optimizer optimizer_;
   NamedTensors best_;
   NamedTensors state_;  // The optimizer's, and `best_`.
-  Position position_;
+  RunPosition position_;
   std::vector<std::size_t> order_;
   Clock::time_point saved_ = Clock::now();
 };
