@@ -18,6 +18,7 @@ dependencies:
   - libiconv=1.18
   - libzip=1.12.1
   - pugixml=1.15
+  - yaml-cpp=0.8.0
   - xxhash=0.8.3
   - simdjson=4.6.11
   - nlohmann_json=3.12.0
