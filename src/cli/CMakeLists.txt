@@ -1,7 +1,8 @@
 interlock_find(cli11 HEADER CLI/CLI.hpp)
 target_compile_definitions(cli11 INTERFACE CLI11_COMPILE)
 
-interlock_layer(cli PUBLIC cli11 interlock::logic interlock::data interlock::stats EXCLUDE "main\\.cpp|^neural/")
+interlock_layer(cli PUBLIC cli11 interlock::logic interlock::data interlock::stats interlock::monitor
+                EXCLUDE "main\\.cpp|^neural/")
 
 # Parsing a command line is no hot path, and CLI11 is slow to optimise.
 set_source_files_properties(cli11.cpp command.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -34,6 +34,12 @@ Command& Command::required(const std::string& name, T& value, const std::string&
 }
 
 template <class T>
+Command& Command::optional(const std::string& name, T& value, const std::string& help) {
+  app_->add_option(name, value, help);
+  return *this;
+}
+
+template <class T>
 Command& Command::option(const std::string& name, T& value, const std::string& help) {
   std::string flag = name;
   std::ranges::replace(flag, '_', '-');
@@ -51,13 +57,17 @@ Command& Command::option(const std::string& name, T& value, const std::string& h
 template Command& Command::required(const std::string&, std::string&, const std::string&);
 template Command& Command::required(const std::string&, Path&, const std::string&);
 template Command& Command::required(const std::string&, std::vector<Path>&, const std::string&);
+template Command& Command::optional(const std::string&, std::string&, const std::string&);
+template Command& Command::optional(const std::string&, Path&, const std::string&);
 template Command& Command::option(const std::string&, bool&, const std::string&);
 template Command& Command::option(const std::string&, int&, const std::string&);
+template Command& Command::option(const std::string&, std::size_t&, const std::string&);
 template Command& Command::option(const std::string&, double&, const std::string&);
 template Command& Command::option(const std::string&, std::string&, const std::string&);
 template Command& Command::option(const std::string&, Path&, const std::string&);
 template Command& Command::option(const std::string&, std::optional<bool>&, const std::string&);
 template Command& Command::option(const std::string&, std::optional<int>&, const std::string&);
+template Command& Command::option(const std::string&, std::optional<std::int64_t>&, const std::string&);
 template Command& Command::option(const std::string&, std::optional<double>&, const std::string&);
 template Command& Command::option(const std::string&, std::vector<std::string>&, const std::string&);
 template Command& Command::option(const std::string&, std::vector<Path>&, const std::string&);

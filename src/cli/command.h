@@ -30,6 +30,10 @@ class Command {
   template <class T>
   Command& required(const std::string& name, T& value, const std::string& help);
 
+  // The same, but it may be left out: an argument such as FORMULA, or an option such as "-f,--file".
+  template <class T>
+  Command& optional(const std::string& name, T& value, const std::string& help);
+
   // `min_lift` becomes --min-lift, and a bool also gets --no-NAME. The variable's value is shown as the default.
   // command.cpp lists the types.
   template <class T>

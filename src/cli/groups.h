@@ -7,4 +7,10 @@ namespace interlock::cli {
 void add_data_commands(Command program);
 void add_rules_commands(Command program);
 
+// Each of these takes its group, `ltl` or `trace`.
+void add_ltl_compile(Command group);
+void add_ltl_check(Command group);
+void add_trace_generate(Command group);
+void add_trace_monitor(Command group);
+
 }  // namespace interlock::cli

@@ -24,6 +24,12 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, [argv](Command program) {
     add_data_commands(program);
     add_rules_commands(program);
+    const Command ltl = program.group("ltl", "Compile temporal properties, and check logs against them");
+    add_ltl_compile(ltl);
+    add_ltl_check(ltl);
+    const Command trace = program.group("trace", "Generate sequences from a spec, and monitor live readings");
+    add_trace_generate(trace);
+    add_trace_monitor(trace);
     const auto neural = [argv](const TextRequest& /*request*/) { hand_over(argv); };
     add_text_commands(program, {.train = neural, .evaluate = neural, .predict = neural});
   });

@@ -51,6 +51,8 @@ inline double value_of(const Formula& formula, std::span<const double> values) {
       return std::min(1.0, 1 - x[0] + x[1]);
     case Formula::Kind::equivalence:
       return 1 - std::abs(x[0] - x[1]);
+    default:
+      break;
   }
   return 0;
 }

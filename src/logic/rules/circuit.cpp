@@ -51,8 +51,9 @@ class Reduction {
         return implies(operands[0], operands[1]);
       case Formula::Kind::equivalence:
         return all({implies(operands[0], operands[1]), implies(operands[1], operands[0])});
+      default:
+        throw std::invalid_argument("not a Boolean formula");
     }
-    throw std::invalid_argument("not a Boolean formula");
   }
 
   const LabelNames& names_;

@@ -22,7 +22,7 @@ Formula read_leaf(Parser<Formula>& parser) {
 // `lowest` is the loosest level that may stand here without parentheses.
 void print(const Formula& formula, int lowest, std::string& text) {
   const auto& operators = boolean_grammar().operators;
-  const auto entry = std::ranges::find(operators, formula.kind, &Operator<Kind>::kind);
+  const auto entry = std::ranges::find(operators, formula.kind, &Operator<Formula>::kind);
   if (entry == operators.end()) {
     text += formula.kind == Kind::atom ? quote(formula.name) : formula.kind == Kind::truth ? "true" : "false";
     return;

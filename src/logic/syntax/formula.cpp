@@ -3,7 +3,7 @@
 namespace interlock {
 
 bool Formula::operator==(const Formula& other) const {
-  return kind == other.kind && name == other.name && operands == other.operands;
+  return kind == other.kind && name == other.name && bounds == other.bounds && operands == other.operands;
 }
 
 Formula atom(std::string name) { return {.kind = Formula::Kind::atom, .name = std::move(name)}; }

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,15 +15,41 @@ struct Position {
   std::size_t column = 0;
 };
 
-// A Boolean formula over named atoms. A conjunction or disjunction holds its whole chain of two or more operands,
-// so a long chain is no deeper than a short one.
+// Steps from now, both ends included: F[2..5] looks at four steps.
+struct Bounds {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+
+  bool operator==(const Bounds&) const = default;
+};
+
+// A Boolean or LTLf formula over named atoms. A conjunction or disjunction holds its whole chain of two or more
+// operands, so a long chain is no deeper than a short one.
 struct Formula {
-  enum class Kind { falsity, truth, atom, negation, conjunction, disjunction, implication, equivalence };
+  enum class Kind {
+    falsity,
+    truth,
+    atom,
+    negation,
+    conjunction,
+    disjunction,
+    implication,
+    equivalence,
+    last,        // There is no next step.
+    next,        // X: there is a next step, and the operand holds there.
+    weak_next,   // WX: if there is a next step, the operand holds there.
+    eventually,  // F
+    always,      // G
+    until,       // U
+    release,     // R
+    weak_until,  // W
+  };
 
   Kind kind = Kind::truth;
   std::vector<Formula> operands;
   std::string name;  // Of an atom.
   Position position;
+  std::optional<Bounds> bounds;  // Of F, which needs one of those steps to exist, or of G, which does not.
 
   // Compares structure and names, not positions.
   bool operator==(const Formula& other) const;

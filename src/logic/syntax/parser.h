@@ -10,21 +10,30 @@
 
 namespace interlock {
 
-// Parentheses and prefix operators nest no deeper, so that every recursion over a syntax tree is safe.
+// Brackets and operators other than chains nest no deeper, so that every recursion over a syntax tree is safe.
 inline constexpr std::size_t kMaxNesting = 200;
 
 enum class Fixity {
   prefix,
   chain,   // a & b & c is one node with three operands.
   binary,  // a -> b -> c is refused, and so is a mix of such operators of one level.
+  left,    // a - b + c is (a - b) + c. Each link counts as a level of nesting.
+  right,   // a U b R c is a U (b R c). So does each of these.
 };
 
-template <class Kind>
+template <class Node>
+class Parser;
+
+template <class Node>
 struct Operator {
-  Kind kind;
+  typename Node::Kind kind;
   Fixity fixity;
   int level;                                // A higher level binds more tightly.
   std::vector<std::string_view> spellings;  // The first is the one that is printed.
+  // If set, reads what belongs to the operator and follows it, such as the bounds of F[1..3].
+  void (*suffix)(Parser<Node>&, Node&) = nullptr;
+  // If set, turns the finished node into what it means.
+  Node (*rewrite)(Node) = nullptr;
 };
 
 // Words and symbols of a neighbouring language, and why they have no place in this one.
@@ -33,19 +42,16 @@ struct Refusal {
   std::string_view reason;
 };
 
-template <class Node>
-class Parser;
-
 // A language, as a table. A Node is an aggregate with the members `kind`, `operands` and `position`.
 template <class Node>
 struct Grammar {
   Lexicon lexicon;  // The spellings below need not be repeated in it.
-  std::vector<Operator<typename Node::Kind>> operators;
+  std::vector<Operator<Node>> operators;
   std::vector<Refusal> refusals;
   Node (*leaf)(Parser<Node>&);  // Reads an operand that starts with no operator or parenthesis.
 };
 
-// The one parsing engine: precedence climbing over a Grammar. Line ends are tokens, except inside parentheses.
+// The one parsing engine: precedence climbing over a Grammar. Line ends are tokens, except inside brackets.
 // The text and the grammar must outlive it. Every error is an InputError with a line and a column.
 template <class Node>
 class Parser {
@@ -86,15 +92,16 @@ class Parser {
     throw InputError(here(), "expected {}, found {}{}{}", what, found, advice.empty() ? "" : "; ", advice);
   }
 
-  // What `read` makes of the text between parentheses.
-  auto parenthesised(auto&& read) {
+  // What `read` makes of the text between two brackets.
+  auto bracketed(std::string_view open, std::string_view close, auto&& read) {
     const Position opened = token_.position;
     descend();
     ++open_;
-    expect("(");
+    expect(open);
     auto inside = read();
-    if (!token_.is(")")) {
-      expected(fmt::format("\")\" to close the parenthesis at line {}, column {}", opened.line, opened.column));
+    if (!token_.is(close)) {
+      expected(fmt::format("{} to close the {} at line {}, column {}", quote(close),
+                           open == "(" ? "parenthesis" : "bracket", opened.line, opened.column));
     }
     --open_;
     --depth_;
@@ -102,27 +109,29 @@ class Parser {
     return inside;
   }
 
+  auto parenthesised(auto&& read) { return bracketed("(", ")", read); }
+
+  // What `read` makes of a part that nests without brackets, such as the branches of an `if`.
+  auto nested(auto&& read) {
+    descend();
+    auto inside = read();
+    --depth_;
+    return inside;
+  }
+
   // The longest expression whose operators are of `lowest` level or above.
   Node expression(int lowest = 0) {
+    const std::size_t deepest_before = std::exchange(deepest_, depth_);
     Node left = operand();
     for (const Entry* entry = infix(); entry != nullptr && entry->level >= lowest; entry = infix()) {
-      Node node{.kind = entry->kind, .position = token_.position};
-      node.operands.push_back(std::move(left));
-      do {
-        take();
-        node.operands.push_back(expression(entry->level + 1));
-      } while (entry->fixity == Fixity::chain && infix() == entry);
-      if (const Entry* next = infix(); next != nullptr && next->level == entry->level) {
-        throw InputError(here(), "this can be read as (a {0} b) {1} c or as a {0} (b {1} c); add parentheses",
-                         entry->spellings.front(), next->spellings.front());
-      }
-      left = std::move(node);
+      left = operation(*entry, std::move(left));
     }
+    deepest_ = std::max(deepest_, deepest_before);
     return left;
   }
 
  private:
-  using Entry = Operator<typename Node::Kind>;
+  using Entry = Operator<Node>;
 
   static Lexicon lexicon_of(const Grammar<Node>& grammar) {
     Lexicon lexicon = grammar.lexicon;
@@ -143,8 +152,34 @@ class Parser {
     return nullptr;
   }
 
-  void descend() {
-    if (++depth_ > kMaxNesting) throw InputError(here(), "nested deeper than the limit of {} levels", kMaxNesting);
+  void reach(std::size_t depth) {
+    if (depth > kMaxNesting) throw InputError(here(), "nested deeper than the limit of {} levels", kMaxNesting);
+    deepest_ = std::max(deepest_, depth);
+  }
+
+  void descend() { reach(++depth_); }
+
+  static Node finish(const Entry& entry, Node node) {
+    return entry.rewrite == nullptr ? std::move(node) : entry.rewrite(std::move(node));
+  }
+
+  Node operation(const Entry& entry, Node left) {
+    Node node{.kind = entry.kind, .position = token_.position};
+    node.operands.push_back(std::move(left));
+    if (entry.fixity == Fixity::left) reach(deepest_ + 1);  // All that was read so far sinks by a level.
+    do {
+      take();
+      if (entry.suffix != nullptr) entry.suffix(*this, node);
+      node.operands.push_back(entry.fixity == Fixity::right ? nested([&] { return expression(entry.level); })
+                                                            : expression(entry.level + 1));
+    } while (entry.fixity == Fixity::chain && infix() == &entry);
+    const Entry* next = infix();
+    if (next != nullptr && next->level == entry.level &&
+        (entry.fixity != Fixity::left || next->fixity != Fixity::left)) {
+      throw InputError(here(), "this can be read as (a {0} b) {1} c or as a {0} (b {1} c); add parentheses",
+                       entry.spellings.front(), next->spellings.front());
+    }
+    return finish(entry, std::move(node));
   }
 
   Node operand() {
@@ -153,9 +188,10 @@ class Parser {
       if (entry.fixity != Fixity::prefix || !at(entry.spellings)) continue;
       descend();
       Node node{.kind = entry.kind, .position = take().position};
+      if (entry.suffix != nullptr) entry.suffix(*this, node);
       node.operands.push_back(expression(entry.level));
       --depth_;
-      return node;
+      return finish(entry, std::move(node));
     }
     if (infix() != nullptr) expected("an operand");
     return grammar_.leaf(*this);
@@ -165,7 +201,8 @@ class Parser {
   Scanner scanner_;
   Token token_;
   std::size_t depth_ = 0;
-  std::size_t open_ = 0;  // Parentheses.
+  std::size_t deepest_ = 0;  // Within the expression that is being read.
+  std::size_t open_ = 0;     // Brackets.
 };
 
 }  // namespace interlock

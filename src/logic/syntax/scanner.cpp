@@ -38,8 +38,8 @@ std::pair<utf8proc_int32_t, std::size_t> decode(std::string_view text) {
 }  // namespace
 
 bool Token::is(std::string_view spelling) const {
-  const auto matches = [](char typed, char spelt) {
-    return typed == spelt || (typed >= 'A' && typed <= 'Z' && typed - 'A' + 'a' == spelt);
+  const auto matches = [this](char typed, char spelt) {
+    return typed == spelt || (!case_sensitive && typed >= 'A' && typed <= 'Z' && typed - 'A' + 'a' == spelt);
   };
   return (kind == Kind::word || kind == Kind::symbol) && std::ranges::equal(text, spelling, matches);
 }
@@ -49,7 +49,7 @@ Scanner::Scanner(std::string_view text, std::string file, Lexicon lexicon)
 
 Token Scanner::next() {
   skip_blanks_and_comments();
-  Token token{.position = position_};
+  Token token{.position = position_, .case_sensitive = lexicon_.case_sensitive};
   const std::string_view start = rest_;
   const char32_t first = peek().code;
   if (rest_.empty()) return token;
@@ -64,6 +64,12 @@ Token Scanner::next() {
   } else if (is_letter(first)) {
     token.kind = Token::Kind::word;
     while (is_letter(peek().code) || is_digit(peek().code)) advance();
+    if (lexicon_.word_length != nullptr) {
+      const std::size_t length = lexicon_.word_length(start.substr(0, start.size() - rest_.size()));
+      rest_ = start;
+      position_ = token.position;
+      advance_over(length);
+    }
   } else if (const std::size_t length = number_length()) {
     token.kind = Token::Kind::number;
     advance_over(length);
@@ -104,7 +110,7 @@ void Scanner::advance_over(std::size_t bytes) {
 
 void Scanner::skip_blanks_and_comments() {
   do {
-    while (is_blank(peek().code)) advance();
+    while (is_blank(peek().code) || (lexicon_.line_ends_are_blanks && peek().code == '\n')) advance();
   } while (skip_comment());
 }
 
@@ -123,7 +129,7 @@ bool Scanner::skip_comment() {
   return true;
 }
 
-// A point at the end of the digits is punctuation.
+// A point at the end of the digits is punctuation, so 1..5 is three tokens where ".." is a symbol.
 std::size_t Scanner::number_length() const {
   if (!is_digit(rest_.front()) && rest_.front() != '.') return 0;
   double ignored = 0;

@@ -16,8 +16,9 @@ struct Token {
   Kind kind = Kind::end;
   std::string text;  // Without its quotes and escapes.
   Position position;
+  bool case_sensitive = false;
 
-  // Whether it is that word or symbol. A spelling in lower case matches a word in any case.
+  // Whether it is that word or symbol. Unless case matters, a spelling in lower case matches a word in any case.
   bool is(std::string_view spelling) const;
 };
 
@@ -26,6 +27,10 @@ struct Lexicon {
   std::vector<std::string_view> symbols;  // The longest match wins. Any other character is a symbol by itself.
   std::vector<std::string_view> line_comments;
   std::vector<std::pair<std::string_view, std::string_view>> block_comments;
+  bool line_ends_are_blanks = false;
+  bool case_sensitive = false;
+  // If set, how many bytes of a run of letters and digits are its first word: Spot reads GFa as G F a.
+  std::size_t (*word_length)(std::string_view run) = nullptr;
 };
 
 // Cuts UTF-8 text into tokens. The text must outlive it.

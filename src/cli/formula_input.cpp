@@ -1,0 +1,20 @@
+#include "cli/formula_input.h"
+
+namespace interlock::cli {
+
+Command& FormulaInput::add_options(Command& command) {
+  return command.optional("-f,--file", file, "A file that holds the formula")
+      .option("syntax", syntax, "Whose reading of the formula applies: interlock, spot or flloat")
+      .option("empty", empty, "The verdict on a trace with no step: accept or reject")
+      .option("max_states", budget.max_states, "Give up past this many automaton states")
+      .option("max_nodes", budget.max_nodes, "Give up past this many decision diagram nodes");
+}
+
+CompileOptions FormulaInput::options() const {
+  if (empty != "accept" && empty != "reject") throw InputError("--empty must be accept or reject");
+  CompileOptions chosen = budget;
+  chosen.empty = empty == "accept" ? EmptyTrace::accept : EmptyTrace::reject;
+  return chosen;
+}
+
+}  // namespace interlock::cli

@@ -1,0 +1,135 @@
+#include "logic/diagram/pass.h"
+
+#include <bit>
+#include <numeric>
+#include <ranges>
+#include <stdexcept>
+
+#include "logic/diagram/pair_map.h"
+
+namespace interlock {
+
+// All values that lead from a node to one child make one term: the node's mass times a label, which is the sum of
+// their weights times the total weight of each variable skipped on the way. Labels are built by halving, at the same
+// points every time, so that they share their parts.
+class Pass::Layout {
+ public:
+  Layout(Pass& pass, const Diagram& diagram)
+      : pass_(pass),
+        diagram_(diagram),
+        one_(static_cast<Cell>(pass.first_sum() - 1)),
+        inflows_(diagram.slots() + pass.terminals_) {}
+
+  void run() {
+    for (std::size_t i = 0; i < pass_.roots_; ++i) {
+      const NodeId root = diagram_.roots()[i];
+      inflow(root).push_back({static_cast<Cell>(pass_.weights() + i), skipped(0, diagram_.variable(root))});
+    }
+    std::vector<NodeId> nodes;
+    diagram_.for_each_node([&](NodeId node) { nodes.push_back(node); });
+    // Level by level, so that neighbouring cells do not wait for each other.
+    std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return diagram_.variable(node); });
+    for (const NodeId node : nodes) spread(node, add_sum(std::exchange(inflow(node), {})));
+    for (const std::vector<Term>& terms : std::span(inflows_).last(pass_.terminals_)) add_sum(terms);
+  }
+
+ private:
+  using Cell = std::uint32_t;
+
+  // The point in (first, last] that is a multiple of the highest power of two.
+  static std::size_t middle(std::size_t first, std::size_t last) { return last & ~(std::bit_floor(first ^ last) - 1); }
+
+  std::vector<Term>& inflow(NodeId node) {
+    if (!Nodes::is_terminal(node)) return inflows_[Nodes::slot(node)];
+    const auto terminal = static_cast<std::size_t>(diagram_.value(node));
+    if (terminal >= pass_.terminals_) throw std::invalid_argument("a terminal is out of the pass's range");
+    return inflows_[diagram_.slots() + terminal];
+  }
+
+  Cell add_sum(const std::vector<Term>& terms) {
+    pass_.terms_.insert(pass_.terms_.end(), terms.begin(), terms.end());
+    pass_.ends_.push_back(static_cast<std::uint32_t>(pass_.terms_.size()));
+    return static_cast<Cell>(pass_.cells() - 1);
+  }
+
+  static Cell once(PairMap& made, std::uint32_t a, std::uint32_t b, auto&& make) {
+    Cell cell = made.find(a, b);
+    if (cell == PairMap::kAbsent) made.insert(a, b, cell = make());
+    return cell;
+  }
+
+  Cell product(Cell a, Cell b) {
+    return b == one_ ? a : once(products_, a, b, [&] { return add_sum({{a, b}}); });
+  }
+
+  // `values` are in ascending order.
+  Cell weight_of(std::size_t variable, std::span<const std::uint32_t> values) {
+    if (values.size() == 1) return static_cast<Cell>(pass_.offset(variable) + values.front());
+    const std::size_t half = std::ranges::lower_bound(values, middle(values.front(), values.back())) - values.begin();
+    const Cell a = weight_of(variable, values.first(half));
+    const Cell b = weight_of(variable, values.subspan(half));
+    return once(sums_, a, b, [&] { return add_sum({{a, one_}, {b, one_}}); });
+  }
+
+  std::vector<std::uint32_t> all_values(std::size_t variable) const {
+    std::vector<std::uint32_t> values(diagram_.sizes()[variable]);
+    std::iota(values.begin(), values.end(), 0);
+    return values;
+  }
+
+  // The weight of all assignments to the variables from `first` up to, but not including, `end`.
+  Cell skipped(std::size_t first, std::size_t end) {
+    if (first == end) return one_;
+    return once(spans_, first, end, [&] {
+      if (end - first == 1) return weight_of(first, all_values(first));
+      const std::size_t half = middle(first, end - 1);
+      const Cell before = skipped(first, half);
+      return product(before, skipped(half, end));
+    });
+  }
+
+  void spread(NodeId node, Cell mass) {
+    const std::size_t variable = diagram_.variable(node);
+    const auto child = [&](std::uint32_t value) { return diagram_.child(node, value); };
+    std::vector<std::uint32_t> values = all_values(variable);
+    std::ranges::stable_sort(values, {}, child);
+    for (auto first = values.begin(); first != values.end();) {
+      const NodeId target = child(*first);
+      const auto last = std::ranges::upper_bound(first, values.end(), target, {}, child);
+      const Cell taken = weight_of(variable, {first, last});
+      inflow(target).push_back({mass, product(taken, skipped(variable + 1, diagram_.variable(target)))});
+      first = last;
+    }
+  }
+
+  Pass& pass_;
+  const Diagram& diagram_;
+  Cell one_;
+  std::vector<std::vector<Term>> inflows_;  // Of the nodes by slot, then of the terminals.
+  PairMap sums_;
+  PairMap products_;
+  PairMap spans_;
+};
+
+Pass::Pass(const Diagram& diagram, std::size_t terminals) : roots_(diagram.roots().size()), terminals_(terminals) {
+  for (const std::uint32_t size : diagram.sizes()) offsets_.push_back(offsets_.back() + size);
+  Layout(*this, diagram).run();
+}
+
+std::size_t Pass::sample(std::span<const double> cells, std::size_t terminal, Random& random,
+                         std::span<std::uint32_t> values) const {
+  if (!(cells.last(terminals_)[terminal] > 0)) throw std::invalid_argument("nothing reaches the terminal");
+  return explain(terminal, values, [&](std::size_t cell) {
+    double left = random.uniform() * cells[cell];
+    Term chosen = terms_of(cell).front();
+    for (const Term& term : terms_of(cell)) {
+      const double share = cells[term.a] * cells[term.b];
+      if (share > 0) chosen = term;
+      left -= share;
+      if (left < 0) break;
+    }
+    return chosen;
+  });
+}
+
+}  // namespace interlock

@@ -1,0 +1,1 @@
+interlock_layer(monitor PUBLIC interlock::logic interlock::data PRIVATE simdjson::simdjson)
