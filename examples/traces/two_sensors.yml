@@ -1,0 +1,36 @@
+# Whenever device A is in state 4, device B is in state 7 then or later.
+mode: sequential
+length: [10, 25]
+seed: 12345
+
+splits:
+  train: {path: data/train, samples: 800}
+  val: {path: data/val, samples: 100}
+  test: {path: data/test, samples: 100}
+
+predicates:
+  p(A): 'A = 4'
+  q(B): 'B = 7'
+
+formula: 'G(p(A) -> F q(B))'
+
+types:
+  digit:
+    0: fsdd/0
+    1: fsdd/1
+    2: fsdd/2
+    3: fsdd/3
+    4: fsdd/4
+    5: fsdd/5
+    6: fsdd/6
+    7: fsdd/7
+    8: fsdd/8
+    9: fsdd/9
+
+domains: {A: digit, B: digit}
+streams: {A: a, B: b}
+
+avoid_states:
+  accepting_sinks: {linear: 0.01}
+  rejecting_sinks: {linear: 0.01}
+  self_loops: {linear: 0.1}

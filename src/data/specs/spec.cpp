@@ -1,0 +1,71 @@
+#include "data/specs/spec.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <set>
+
+#include "data/specs/sections.h"
+#include "data/tables/cell.h"
+#include "data/tables/input.h"
+
+namespace interlock {
+namespace {
+
+constexpr std::size_t kMaxBytes = std::size_t{1} << 20;
+constexpr std::size_t kMaxPredicates = 1'000;
+
+// `p(A, B)`, or a bare name.
+Spec::Predicate read_heading(const Yaml& key) {
+  const std::string text(trimmed(key.text()));
+  const std::size_t open = text.find('(');
+  Spec::Predicate predicate{.name = std::string(trimmed(std::string_view(text).substr(0, open))), .where = key.where()};
+  for (std::size_t at = open; at < text.size() - 1;) {
+    const std::size_t end = std::min(text.find(',', at + 1), text.size() - 1);
+    predicate.parameters.emplace_back(trimmed(std::string_view(text).substr(at + 1, end - at - 1)));
+    at = end;
+  }
+  const std::vector<std::string>& names = predicate.parameters;
+  if (!is_identifier(predicate.name) || !std::ranges::all_of(names, is_identifier) ||
+      (open != std::string::npos && !text.ends_with(')'))) {
+    key.expected("a heading such as p(A,B)");
+  }
+  if (std::set(names.begin(), names.end()).size() < names.size()) key.expected("parameters that differ");
+  return predicate;
+}
+
+std::vector<Spec::Predicate> read_predicates(const Yaml& node) {
+  std::vector<Spec::Predicate> predicates;
+  std::set<std::pair<std::string, std::size_t>> seen;
+  for (const auto& [key, value] : node.entries()) {
+    if (seen.size() == kMaxPredicates) throw InputError(key.where(), "more predicates than the limit of {}", seen.size());
+    Spec::Predicate& predicate = predicates.emplace_back(read_heading(key));
+    if (!value.is_null() || !predicate.parameters.empty()) predicate.expression = value.snippet();
+    if (!seen.emplace(predicate.name, predicate.parameters.size()).second) {
+      throw InputError(key.where(), "{} is already defined with as many parameters", predicate.name);
+    }
+  }
+  return predicates;
+}
+
+}  // namespace
+
+Spec read_spec(const Path& path) { return parse_spec(Input(path, "").take_all(kMaxBytes), path.string()); }
+
+Spec parse_spec(std::string_view text, const std::string& file) {
+  if (!simdjson::validate_utf8(text) || text.find('\0') != std::string_view::npos) {
+    throw InputError(Location{file}, "this is not UTF-8 text; save the spec as plain text in UTF-8");
+  }
+  const Yaml::Fields root =
+      Yaml::parse(text, file)
+          .fields({"mode", "length", "splits", "minizinc_prefix", "predicates", "formula", "types", "domains",
+                   "streams", "avoid_states", "truncate_on_sink", "truncate_on_sinks", "guarantee_constraint_sampling",
+                   "guarantee_mode", "incremental_guarantee_ratio", "seed"});
+  Spec spec{.file = file, .formula = root.at("formula").snippet(), .predicates = read_predicates(root.at("predicates"))};
+  if (const auto prefix = root.find("minizinc_prefix")) spec.prefix = prefix->snippet();
+  read_sampling(root, spec);
+  read_variables(root, spec);
+  return spec;
+}
+
+}  // namespace interlock
