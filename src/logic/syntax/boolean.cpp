@@ -1,6 +1,7 @@
 #include "logic/syntax/boolean.h"
 
 #include "base/names.h"
+#include "logic/syntax/printer.h"
 
 namespace interlock {
 namespace {
@@ -17,27 +18,6 @@ Formula read_leaf(Parser<Formula>& parser) {
   if (kind != Token::Kind::word && kind != Token::Kind::quoted) parser.expected("a label");
   if (name_key(parser.peek().text).empty()) throw InputError(parser.here(), "a label cannot be empty");
   return {.kind = Kind::atom, .name = parser.take().text, .position = position};
-}
-
-// `lowest` is the loosest level that may stand here without parentheses.
-void print(const Formula& formula, int lowest, std::string& text) {
-  const auto& operators = boolean_grammar().operators;
-  const auto entry = std::ranges::find(operators, formula.kind, &Operator<Formula>::kind);
-  if (entry == operators.end()) {
-    text += formula.kind == Kind::atom ? quote(formula.name) : formula.kind == Kind::truth ? "true" : "false";
-    return;
-  }
-  if (entry->level < lowest) text += '(';
-  if (entry->fixity == Fixity::prefix) {
-    text += entry->spellings.front();
-    print(formula.operands.front(), entry->level, text);
-  } else {
-    for (const Formula& operand : formula.operands) {
-      if (&operand != &formula.operands.front()) text += fmt::format(" {} ", entry->spellings.front());
-      print(operand, entry->level + 1, text);
-    }
-  }
-  if (entry->level < lowest) text += ')';
 }
 
 }  // namespace
@@ -63,10 +43,6 @@ const Grammar<Formula>& boolean_grammar() {
   return grammar;
 }
 
-std::string to_string(const Formula& formula) {
-  std::string text;
-  print(formula, 0, text);
-  return text;
-}
+std::string to_string(const Formula& formula) { return print_formula(formula, boolean_grammar(), quote); }
 
 }  // namespace interlock

@@ -9,10 +9,32 @@ bool Formula::operator==(const Formula& other) const {
 Formula atom(std::string name) { return {.kind = Formula::Kind::atom, .name = std::move(name)}; }
 
 Formula implication(Formula premise, Formula conclusion) {
-  Formula formula{.kind = Formula::Kind::implication};
-  formula.operands.push_back(std::move(premise));
-  formula.operands.push_back(std::move(conclusion));
+  return binary(Formula::Kind::implication, std::move(premise), std::move(conclusion));
+}
+
+Formula unary(Formula::Kind kind, Formula operand) {
+  Formula formula{.kind = kind};
+  formula.operands.push_back(std::move(operand));
   return formula;
+}
+
+Formula binary(Formula::Kind kind, Formula left, Formula right) {
+  Formula formula = unary(kind, std::move(left));
+  formula.operands.push_back(std::move(right));
+  return formula;
+}
+
+Formula chain(Formula::Kind kind, std::vector<Formula> operands) {
+  if (operands.empty())
+    return {.kind = kind == Formula::Kind::conjunction ? Formula::Kind::truth : Formula::Kind::falsity};
+  if (operands.size() == 1) return std::move(operands.front());
+  return {.kind = kind, .operands = std::move(operands)};
+}
+
+std::size_t size_of(const Formula& formula) {
+  std::size_t size = 1;
+  for (const Formula& operand : formula.operands) size += size_of(operand);
+  return size;
 }
 
 void for_each_atom(const Formula& formula, const std::function<void(const Formula&)>& visit) {

@@ -57,6 +57,13 @@ struct Formula {
 
 Formula atom(std::string name);
 Formula implication(Formula premise, Formula conclusion);
+Formula unary(Formula::Kind kind, Formula operand);
+Formula binary(Formula::Kind kind, Formula left, Formula right);
+// A conjunction or a disjunction of any number of operands: of one, that one, and of none, a constant.
+Formula chain(Formula::Kind kind, std::vector<Formula> operands);
+
+// The number of nodes in the tree.
+std::size_t size_of(const Formula& formula);
 
 // Every occurrence of an atom, from left to right.
 void for_each_atom(const Formula& formula, const std::function<void(const Formula&)>& visit);

@@ -15,10 +15,11 @@ inline constexpr std::size_t kMaxNesting = 200;
 
 enum class Fixity {
   prefix,
-  chain,   // a & b & c is one node with three operands.
-  binary,  // a -> b -> c is refused, and so is a mix of such operators of one level.
-  left,    // a - b + c is (a - b) + c. Each link counts as a level of nesting.
-  right,   // a U b R c is a U (b R c). So does each of these.
+  chain,          // a & b & c is one node with three operands.
+  binary,         // a -> b -> c is refused, and so is a mix of such operators of one level.
+  left,           // a - b + c is (a - b) + c. Each link counts as a level of nesting.
+  right,          // a U b R c is a U (b R c). So does each of these.
+  right_unmixed,  // a U b U c is a U (b U c), but a U b R c is refused.
 };
 
 template <class Node>
@@ -56,8 +57,8 @@ struct Grammar {
 template <class Node>
 class Parser {
  public:
-  Parser(std::string_view text, const std::string& file, const Grammar<Node>& grammar)
-      : grammar_(grammar), scanner_(text, file, lexicon_of(grammar)) {
+  Parser(std::string_view text, const std::string& file, const Grammar<Node>& grammar, Position start = {1, 1})
+      : grammar_(grammar), scanner_(text, file, lexicon_of(grammar), start) {
     take();
   }
 
@@ -173,6 +174,9 @@ class Parser {
       node.operands.push_back(entry.fixity == Fixity::right ? nested([&] { return expression(entry.level); })
                                                             : expression(entry.level + 1));
     } while (entry.fixity == Fixity::chain && infix() == &entry);
+    if (entry.fixity == Fixity::right_unmixed && infix() == &entry) {
+      node.operands.back() = nested([&] { return operation(entry, std::move(node.operands.back())); });
+    }
     const Entry* next = infix();
     if (next != nullptr && next->level == entry.level &&
         (entry.fixity != Fixity::left || next->fixity != Fixity::left)) {

@@ -44,8 +44,12 @@ bool Token::is(std::string_view spelling) const {
   return (kind == Kind::word || kind == Kind::symbol) && std::ranges::equal(text, spelling, matches);
 }
 
-Scanner::Scanner(std::string_view text, std::string file, Lexicon lexicon)
-    : rest_(text), file_(std::move(file)), lexicon_(std::move(lexicon)) {}
+Scanner::Scanner(std::string_view text, std::string file, Lexicon lexicon, Position start)
+    : rest_(text),
+      file_(std::move(file)),
+      lexicon_(std::move(lexicon)),
+      position_(start),
+      first_column_(start.column) {}
 
 Token Scanner::next() {
   skip_blanks_and_comments();
@@ -97,7 +101,7 @@ void Scanner::advance() {
   const Character character = peek();
   rest_.remove_prefix(character.bytes);
   if (character.code == '\n') {
-    position_ = {position_.line + 1, 1};
+    position_ = {position_.line + 1, first_column_};
   } else if (character.code != kByteOrderMark) {
     ++position_.column;
   }

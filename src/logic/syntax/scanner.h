@@ -36,7 +36,8 @@ struct Lexicon {
 // Cuts UTF-8 text into tokens. The text must outlive it.
 class Scanner {
  public:
-  Scanner(std::string_view text, std::string file, Lexicon lexicon);
+  // `start` is where the text begins in its file. Later lines begin at that column too, as in a block of YAML.
+  Scanner(std::string_view text, std::string file, Lexicon lexicon, Position start = {1, 1});
 
   // Throws an InputError for bytes that are not text, and for a quote or comment that is never closed.
   Token next();
@@ -62,7 +63,8 @@ class Scanner {
   std::string_view rest_;
   std::string file_;
   Lexicon lexicon_;
-  Position position_{1, 1};
+  Position position_;
+  std::size_t first_column_;
 };
 
 // The name in double quotes, on one line, as a Scanner reads it back.

@@ -16,6 +16,7 @@ Syntax syntax_named(std::string_view name);
 struct ParseOptions {
   Syntax syntax = Syntax::interlock;
   std::string file = "formula";  // What errors call the text.
+  Position start{1, 1};          // Where it begins there.
 };
 
 // One LTLf formula, which may span lines. An atom with arguments, `p(X, Y)`, gets the name `p(X,Y)`.

@@ -1,0 +1,157 @@
+#include "logic/syntax/dialects.h"
+
+#include <charconv>
+
+#include "base/names.h"
+#include "logic/syntax/boolean.h"
+#include "logic/syntax/patterns.h"
+
+namespace interlock {
+namespace {
+
+using Kind = Formula::Kind;
+
+// GF is G F, and the calligraphic until of print needs no spaces around it.
+std::size_t word_length(std::string_view run) {
+  constexpr std::string_view kUntil = "𝒰";
+  if (run.starts_with(kUntil)) return kUntil.size();
+  run = run.substr(0, run.find(kUntil));
+  if (run.starts_with("WX") && run.find_first_not_of("FGX", 2) == std::string_view::npos) return 2;
+  return run.find_first_not_of("FGX") == std::string_view::npos ? 1 : run.size();
+}
+
+// A name or a whole number. Here XX is one name, though the scanner cuts it.
+std::string read_argument(Parser<Formula>& parser) {
+  if (parser.peek().kind == Token::Kind::number) return parser.take().text;
+  if (parser.peek().kind != Token::Kind::word) parser.expected("the name of a variable");
+  const std::size_t column = parser.peek().position.column;
+  std::string name;
+  while (parser.peek().kind == Token::Kind::word && parser.peek().position.column == column + name.size()) {
+    name += parser.take().text;
+  }
+  return name;
+}
+
+Formula read_atom(Parser<Formula>& parser) {
+  const Position position = parser.peek().position;
+  if (parser.accept("true") || parser.accept("⊤")) return {.kind = Kind::truth, .position = position};
+  if (parser.accept("false") || parser.accept("⊥")) return {.kind = Kind::falsity, .position = position};
+  if (parser.accept("last")) return {.kind = Kind::last, .position = position};
+
+  const Token::Kind kind = parser.peek().kind;
+  if (kind == Token::Kind::number) parser.expected("an atom", "put a name that starts with a digit in quotes");
+  if (kind != Token::Kind::word && kind != Token::Kind::quoted) parser.expected("an atom");
+  if (kind == Token::Kind::quoted && name_key(parser.peek().text).empty()) {
+    throw InputError(parser.here(), "an atom's name cannot be empty");
+  }
+  std::string name = parser.take().text;
+  if (kind == Token::Kind::word && parser.peek().is("(")) {
+    name += parser.parenthesised([&] {
+      std::string arguments = "(" + read_argument(parser);
+      while (parser.accept(",")) arguments += "," + read_argument(parser);
+      return arguments + ")";
+    });
+  }
+  return {.kind = Kind::atom, .name = std::move(name), .position = position};
+}
+
+Formula read_pattern_or_atom(Parser<Formula>& parser) {
+  return is_pattern(parser.peek()) ? read_pattern(parser) : read_atom(parser);
+}
+
+void read_bounds(Parser<Formula>& parser, Formula& formula) {
+  if (!parser.peek().is("[")) return;
+  formula.bounds = parser.bracketed("[", "]", [&] {
+    const std::uint32_t first = read_bound(parser);
+    parser.expect("..");
+    return Bounds{first, read_bound(parser, first)};
+  });
+}
+
+void check_middle_operand(Parser<Formula>& parser, Formula& formula) {
+  if (formula.operands.size() > 1) check_copy(parser, size_of(formula.operands.back()));
+}
+
+Formula all_equal(Formula formula) {
+  std::vector<Formula> pairs;
+  for (std::size_t i = 1; i < formula.operands.size(); ++i) {
+    pairs.push_back(binary(Kind::equivalence, std::move(formula.operands[i - 1]), formula.operands[i]));
+  }
+  return chain(Kind::conjunction, std::move(pairs));
+}
+
+const Refusal& strong_next_of_spot() {
+  static const Refusal refusal{{"[!]"}, "is Spot's notation, in which a plain X is weak; read it with --syntax spot"};
+  return refusal;
+}
+
+}  // namespace
+
+std::uint32_t read_bound(Parser<Formula>& parser, std::uint32_t least) {
+  const std::string& text = parser.peek().text;
+  if (parser.peek().kind != Token::Kind::number) parser.expected("a number of steps");
+  std::uint32_t bound = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bound);
+  if (error != std::errc() || end != text.data() + text.size() || bound > kMaxBound) {
+    throw InputError(parser.here(), "a bound is a whole number of steps, up to the limit of {}", kMaxBound);
+  }
+  if (bound < least) throw InputError(parser.here(), "this bound is below the first; write the smaller one first");
+  parser.take();
+  return bound;
+}
+
+void check_copy(const Parser<Formula>& parser, std::size_t nodes) {
+  if (nodes > kMaxCopied) {
+    throw InputError(parser.here(), "written out, this would pass the limit of {} operators and atoms", kMaxCopied);
+  }
+}
+
+// The language of rules, with temporal operators between its connectives and its negation.
+const Grammar<Formula>& temporal_grammar() {
+  static const Grammar<Formula> grammar = [] {
+    Grammar<Formula> rules = boolean_grammar();
+    std::ranges::find(rules.operators, Kind::negation, &Operator<Formula>::kind)->level = 5;
+    rules.operators.insert(rules.operators.end(),
+                           {
+                               {Kind::next, Fixity::prefix, 5, {"X", "○", "◯"}},
+                               {Kind::weak_next, Fixity::prefix, 5, {"WX", "●"}},
+                               {Kind::eventually, Fixity::prefix, 5, {"F", "<>", "◇", "◊", "♢", "⋄"}, read_bounds},
+                               {Kind::always, Fixity::prefix, 5, {"G", "[]", "□", "◻", "☐"}, read_bounds},
+                               {Kind::until, Fixity::right_unmixed, 4, {"U", "𝒰"}},
+                               {Kind::release, Fixity::right_unmixed, 4, {"R", "ℛ"}},
+                               {Kind::weak_until, Fixity::right_unmixed, 4, {"W", "𝒲"}},
+                           });
+    rules.lexicon.symbols.emplace_back("..");
+    rules.lexicon.line_ends_are_blanks = true;
+    rules.lexicon.word_length = word_length;
+    rules.refusals = {strong_next_of_spot()};
+    rules.leaf = read_pattern_or_atom;
+    return rules;
+  }();
+  return grammar;
+}
+
+const Grammar<Formula>& flloat_grammar() {
+  static const Grammar<Formula> grammar{
+      .lexicon = {.line_ends_are_blanks = true, .word_length = word_length},
+      .operators =
+          {
+              {Kind::negation, Fixity::prefix, 7, {"!", "~"}},
+              {Kind::next, Fixity::prefix, 7, {"X"}},
+              {Kind::weak_next, Fixity::prefix, 7, {"WX"}},
+              {Kind::eventually, Fixity::prefix, 7, {"F"}},
+              {Kind::always, Fixity::prefix, 7, {"G"}},
+              {Kind::release, Fixity::right, 6, {"R"}},
+              {Kind::until, Fixity::right, 5, {"U"}},
+              {Kind::conjunction, Fixity::chain, 4, {"&", "&&"}},
+              {Kind::disjunction, Fixity::chain, 3, {"|", "||"}},
+              {Kind::implication, Fixity::left, 2, {"->", "=>"}},
+              {Kind::equivalence, Fixity::chain, 1, {"<->", "<=>"}, check_middle_operand, all_equal},
+          },
+      .refusals = {strong_next_of_spot()},
+      .leaf = read_atom,
+  };
+  return grammar;
+}
+
+}  // namespace interlock
