@@ -26,4 +26,12 @@ CompileOptions FormulaInput::options() const {
   return chosen;
 }
 
+Automaton FormulaInput::automaton(const Formula& property) const {
+  try {
+    return compile(property, options());
+  } catch (const OverBudget& refusal) {
+    throw OverBudget("{}; split the property into several, or raise --max-states or --max-nodes", refusal.what());
+  }
+}
+
 }  // namespace interlock::cli

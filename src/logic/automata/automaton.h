@@ -38,7 +38,7 @@ class Automaton {
   static constexpr State kInitial = 0;
 
   // Says what the rest of a trace must do from a state.
-  using Obligations = std::function<std::string(State)>;
+  using Obligations = std::function<std::string(const Automaton&, State)>;
 
   // Throws std::invalid_argument unless the parts agree in their sizes.
   Automaton(std::vector<Variable> variables, Diagram transitions, std::vector<bool> accepting,
@@ -62,8 +62,7 @@ class Automaton {
   // The formula that the steps to come, if there are any, must satisfy, such as `F reset & G(alarm -> F reset)`.
   // Whether the trace may end instead is `accepting`. It is worked out when asked for, so keep it off hot paths.
   // Empty for an automaton that came from no formula.
-  std::string obligation(State state) const { return obligations_ ? obligations_(state) : ""; }
-  const Obligations& obligations() const { return obligations_; }
+  std::string obligation(State state) const;
 
  private:
   std::vector<Variable> variables_;

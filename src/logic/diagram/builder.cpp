@@ -161,6 +161,13 @@ Diagram DiagramBuilder::freeze(std::span<const NodeId> roots) const {
   return frozen;
 }
 
+Diagram DiagramBuilder::release(std::vector<NodeId> roots) && {
+  Diagram frozen;
+  static_cast<Nodes&>(frozen) = std::move(static_cast<Nodes&>(*this));
+  frozen.roots_ = std::move(roots);
+  return frozen;
+}
+
 void DiagramBuilder::give_up() const {
   throw OverBudget("gave up at the budget of {} decision diagram nodes", max_nodes_);
 }

@@ -75,6 +75,8 @@ class DiagramBuilder : public Nodes {
   std::vector<NodeId> compose(const Diagram& source, std::span<const NodeId> replacements);
 
   Diagram freeze(std::span<const NodeId> roots) const;
+  // The same without a copy, for a builder that has made nothing but these roots, in this order.
+  Diagram release(std::vector<NodeId> roots) &&;
 
   // For operations built on this class: throws OverBudget if `count` things to remember are too many.
   void check_budget(std::size_t count) const {

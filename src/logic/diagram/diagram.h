@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace interlock {
@@ -75,11 +76,34 @@ class Nodes {
   std::size_t count_ = 0;
 };
 
-// Functions from assignments to terminals, one for each root, that share their nodes. It never changes, and holds
+// Functions from assignments to terminals, one for each root, that share their nodes. It holds
 // only nodes that a root reaches. DiagramBuilder::freeze makes one.
 class Diagram : public Nodes {
  public:
   const std::vector<NodeId>& roots() const { return roots_; }
+
+  // Replaces each terminal t by `rename(t)`, in place. Both must be at least 0 and below 2^30, and distinct terminals
+  // must stay distinct. It meets the terminals of each root before any that only later roots reach.
+  Diagram renamed(auto&& rename) && {
+    const auto replace = [&](NodeId& node) {
+      if (is_terminal(node)) node = NodeId{kTerminal + static_cast<std::uint32_t>(rename(value(node)))};
+    };
+    std::size_t at = 0;
+    for (NodeId& root : roots_) {
+      while (!is_terminal(root) && at <= bits(root)) {
+        const std::size_t end = at + 1 + sizes_[bits(words_[at])];
+        while (++at < end) replace(words_[at]);
+      }
+      replace(root);
+    }
+    return std::move(*this);
+  }
+
+  // With its roots repeated or in another order. Each must still be among them.
+  Diagram with_roots(std::vector<NodeId> roots) && {
+    roots_ = std::move(roots);
+    return std::move(*this);
+  }
 
  private:
   friend class DiagramBuilder;

@@ -1,0 +1,80 @@
+#include "logic/automata/obligations.h"
+
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include "logic/automata/paths.h"
+#include "logic/automata/residual.h"
+#include "logic/syntax/temporal.h"
+
+namespace interlock {
+namespace {
+
+// Carries a value along the shortest paths of one automaton. It keeps the value at each state that it was asked for,
+// and at some on the way there, so that listing all the states takes one step for each.
+template <class T>
+class Carrier {
+ public:
+  explicit Carrier(T initial) { known_.emplace(Automaton::kInitial, std::move(initial)); }
+
+  // `advance(value, step)` gives the value after the step.
+  const T& at(const Automaton& automaton, State state, auto&& advance) {
+    constexpr std::size_t kKeepEvery = 64;
+    const std::scoped_lock lock(mutex_);
+    if (before_.empty()) before_ = predecessors(automaton);
+    std::vector<State> path;
+    for (; !known_.contains(state); state = before_[state]) {
+      if (before_[state] == state) throw std::invalid_argument("the state cannot be reached");
+      path.push_back(state);
+    }
+    if (path.empty()) return known_.at(state);
+    T value = known_.at(state);
+    for (std::size_t i = path.size(); i-- > 0; state = path[i]) {
+      value = advance(value, step_between(automaton, state, path[i]));
+      if (i % kKeepEvery == 0) known_.emplace(path[i], value);
+    }
+    return known_.at(state);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::vector<State> before_;
+  std::unordered_map<State, T> known_;
+};
+
+// In a final state a formula may still look open, as `F a & G !a` does.
+Automaton::Obligations unless_final(Automaton::Obligations open) {
+  return [open = std::move(open)](const Automaton& automaton, State state) -> std::string {
+    const NodeId root = automaton.transitions().roots()[state];
+    const Verdict next =
+        Nodes::is_terminal(root) ? automaton.verdict(automaton.transitions().value(root)) : Verdict::currently_violated;
+    return next == Verdict::violated ? "false" : next == Verdict::satisfied ? "true" : open(automaton, state);
+  };
+}
+
+}  // namespace
+
+Automaton::Obligations obligations_of(Formula formula) {
+  const auto carrier = std::make_shared<Carrier<Formula>>(std::move(formula));
+  return unless_final([carrier](const Automaton& automaton, State state) {
+    return to_ltlf(carrier->at(automaton, state, [&](const Formula& before, const Assignment& step) {
+      std::unordered_set<std::string_view> true_atoms;
+      for (std::size_t i = 0; i < step.size(); ++i) {
+        if (step[i] != 0) true_atoms.insert(automaton.variables()[i].name);
+      }
+      return residual(before, true_atoms);
+    }));
+  });
+}
+
+Automaton::Obligations obligations_through(Automaton source, std::function<Assignment(const Assignment&)> translate) {
+  const auto kept = std::make_shared<const Automaton>(std::move(source));
+  const auto carrier = std::make_shared<Carrier<State>>(Automaton::kInitial);
+  return unless_final([kept, carrier, translate = std::move(translate)](const Automaton& automaton, State state) {
+    return kept->obligation(carrier->at(
+        automaton, state, [&](State before, const Assignment& step) { return kept->next(before, translate(step)); }));
+  });
+}
+
+}  // namespace interlock
