@@ -25,7 +25,9 @@ std::vector<Spec::Split> read_splits(const Yaml& node) {
     if (splits.size() == kMaxSplits) throw InputError(key.where(), "more splits than the limit of {}", kMaxSplits);
     const std::string name = key.text();
     // It becomes part of a file's name.
-    const auto is_safe = [](unsigned char byte) { return std::isalnum(byte) || byte > 127 || byte == '_' || byte == '-'; };
+    const auto is_safe = [](unsigned char byte) {
+      return std::isalnum(byte) || byte > 127 || byte == '_' || byte == '-';
+    };
     if (name.empty() || !std::ranges::all_of(name, is_safe)) key.expected("a name of letters, digits, _ and -");
     const Yaml::Fields fields = value.fields({"path", "samples"});
     const std::optional<Yaml> path = fields.find("path");

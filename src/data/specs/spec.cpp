@@ -20,7 +20,7 @@ Spec::Predicate read_heading(const Yaml& key) {
   const std::string text(trimmed(key.text()));
   const std::size_t open = text.find('(');
   Spec::Predicate predicate{.name = std::string(trimmed(std::string_view(text).substr(0, open))), .where = key.where()};
-  for (std::size_t at = open; at < text.size() - 1;) {
+  for (std::size_t at = open; at != std::string::npos && at + 1 < text.size();) {
     const std::size_t end = std::min(text.find(',', at + 1), text.size() - 1);
     predicate.parameters.emplace_back(trimmed(std::string_view(text).substr(at + 1, end - at - 1)));
     at = end;
@@ -38,7 +38,8 @@ std::vector<Spec::Predicate> read_predicates(const Yaml& node) {
   std::vector<Spec::Predicate> predicates;
   std::set<std::pair<std::string, std::size_t>> seen;
   for (const auto& [key, value] : node.entries()) {
-    if (seen.size() == kMaxPredicates) throw InputError(key.where(), "more predicates than the limit of {}", seen.size());
+    if (seen.size() == kMaxPredicates)
+      throw InputError(key.where(), "more predicates than the limit of {}", seen.size());
     Spec::Predicate& predicate = predicates.emplace_back(read_heading(key));
     if (!value.is_null() || !predicate.parameters.empty()) predicate.expression = value.snippet();
     if (!seen.emplace(predicate.name, predicate.parameters.size()).second) {
@@ -61,7 +62,8 @@ Spec parse_spec(std::string_view text, const std::string& file) {
           .fields({"mode", "length", "splits", "minizinc_prefix", "predicates", "formula", "types", "domains",
                    "streams", "avoid_states", "truncate_on_sink", "truncate_on_sinks", "guarantee_constraint_sampling",
                    "guarantee_mode", "incremental_guarantee_ratio", "seed"});
-  Spec spec{.file = file, .formula = root.at("formula").snippet(), .predicates = read_predicates(root.at("predicates"))};
+  Spec spec{
+      .file = file, .formula = root.at("formula").snippet(), .predicates = read_predicates(root.at("predicates"))};
   if (const auto prefix = root.find("minizinc_prefix")) spec.prefix = prefix->snippet();
   read_sampling(root, spec);
   read_variables(root, spec);

@@ -67,7 +67,8 @@ Spec::Type read_type(const Yaml::Entry& entry) {
 void read_types(const Yaml& node, Spec& spec) {
   std::set<std::string> names;
   for (const Yaml::Entry& entry : node.entries()) {
-    if (spec.types.size() == kMaxTypes) throw InputError(entry.key.where(), "more types than the limit of {}", kMaxTypes);
+    if (spec.types.size() == kMaxTypes)
+      throw InputError(entry.key.where(), "more types than the limit of {}", kMaxTypes);
     const Spec::Type& type = spec.types.emplace_back(read_type(entry));
     if (!type.is_enum) continue;
     for (const Spec::Value& value : type.values) names.insert(value.name);
@@ -75,14 +76,16 @@ void read_types(const Yaml& node, Spec& spec) {
   spec.enum_names.assign(names.begin(), names.end());
   for (Spec::Type& type : spec.types) {
     for (Spec::Value& value : type.values) {
-      if (type.is_enum) value.number = std::ranges::lower_bound(spec.enum_names, value.name) - spec.enum_names.begin() + 1;
+      if (type.is_enum)
+        value.number = std::ranges::lower_bound(spec.enum_names, value.name) - spec.enum_names.begin() + 1;
     }
     std::ranges::sort(type.values, {}, &Spec::Value::number);
   }
 }
 
 std::vector<std::size_t> read_domain(const Yaml& node, const Spec& spec) {
-  if (!node.is_map()) return std::vector(std::max<std::size_t>(spec.splits.size(), 1), resolve(node, spec.types, "type"));
+  if (!node.is_map())
+    return std::vector(std::max<std::size_t>(spec.splits.size(), 1), resolve(node, spec.types, "type"));
   std::vector<std::size_t> types;
   std::vector<std::optional<std::size_t>> by_split(spec.splits.size());
   std::optional<std::size_t> otherwise;
@@ -96,7 +99,8 @@ std::vector<std::size_t> read_domain(const Yaml& node, const Spec& spec) {
   }
   for (std::size_t split = 0; split < by_split.size(); ++split) {
     const std::optional<std::size_t> type = by_split[split] ? by_split[split] : otherwise;
-    if (!type) throw InputError(node.where(), "the split {} has no type; name one, or a default", spec.splits[split].name);
+    if (!type)
+      throw InputError(node.where(), "the split {} has no type; name one, or a default", spec.splits[split].name);
     types.push_back(*type);
   }
   if (types.empty()) throw InputError(node.where(), "this variable has no type");

@@ -52,7 +52,11 @@ struct Yaml::Held {
 Yaml Yaml::parse(std::string_view text, const std::string& file) {
   const auto document = std::make_shared<Document>(Document{file, std::string(text)});
   try {
-    const YAML::Node root = YAML::Load(document->text);
+    const std::vector<YAML::Node> roots = YAML::LoadAll(document->text);
+    if (roots.size() > 1 && !roots[1].IsNull()) {
+      throw InputError(locate(file, roots[1].Mark()), "a second YAML document starts here; a spec is one");
+    }
+    const YAML::Node root = roots.empty() ? YAML::Node() : roots.front();
     return Yaml(std::make_shared<const Held>(Held{document, root, root.Mark(), ""}));
   } catch (const YAML::DeepRecursion& error) {
     throw InputError(locate(file, error.mark), "nested deeper than the limit of {} levels", error.depth());
