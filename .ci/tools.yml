@@ -13,3 +13,6 @@ dependencies:
   - transformers=5.9.0
   - scikit-learn=1.9.1
   - openpyxl=3.1.5
+  - pip
+  - pip:
+      - reelay==25.0.0

@@ -1,3 +1,11 @@
-add_executable(encoder_bench encoder_bench.cpp)
-target_link_libraries(encoder_bench PRIVATE interlock::neural)
-set_target_properties(encoder_bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+if(INTERLOCK_NEURAL)
+  add_executable(encoder_bench encoder_bench.cpp)
+  target_link_libraries(encoder_bench PRIVATE interlock::neural)
+endif()
+
+if(NOT INTERLOCK_CORE_ONLY)
+  add_executable(filter_bench filter_bench.cpp)
+  target_link_libraries(filter_bench PRIVATE interlock::monitor)
+endif()

@@ -78,6 +78,10 @@ void Grid::read_header(const Sample& sample, const HeaderHint& hint) {
 bool Grid::next() {
   for (Read read = read_row(); read != Read::end; read = read_row()) {
     if (read == Read::empty_row) {
+      if (keeps_blank_rows_ && row_.size() >= columns_.size()) {
+        row_.assign(columns_.size(), {});
+        return true;
+      }
       if (started_) notes_.count("skipped as empty", where_.line);
     } else if (repeats(columns_) || repeats(title_)) {
       notes_.count("skipped as a repeat of the header", where_.line);

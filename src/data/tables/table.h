@@ -45,6 +45,8 @@ class Table {
   virtual bool next() = 0;
   // JSON Lines gains a column at each new key. Other tables know theirs from the start.
   virtual bool may_gain_columns() const { return false; }
+  // From now on, an empty row that is as wide as the table, such as ",,", is a row whose cells are all absent.
+  void keep_blank_rows() { keeps_blank_rows_ = true; }
 
   // Names may repeat or be empty. Without a header all are empty.
   const std::vector<std::string>& columns() const { return columns_; }
@@ -68,6 +70,7 @@ class Table {
   std::vector<Cell> row_;
   Location where_;
   Notes notes_;
+  bool keeps_blank_rows_ = false;
 };
 
 // The format is told from the first bytes, whatever the file's name.

@@ -1,0 +1,106 @@
+#include "monitor/check/log_reader.h"
+
+#include <algorithm>
+
+#include "data/reports/columns.h"
+#include "logic/syntax/scanner.h"
+
+namespace interlock {
+namespace {
+
+constexpr const char* kTraceColumn = "trace";
+
+}  // namespace
+
+LogReader::LogReader(const Path& path, std::span<const Variable> variables, const LogOptions& options)
+    : vocabulary_(variables), options_(options), columns_(variables.size()), evidence_(variables) {
+  HeaderHint header{.names = vocabulary_.names()};
+  header.names.push_back(options.trace.empty() ? kTraceColumn : options.trace);
+  table_ = open_table(path, options.table, header);
+  if (table_->may_gain_columns()) return;
+  bind_columns();
+  require_columns();
+  // Where a step has nothing but readings, a row without any is how a step that lost them all looks.
+  const auto named = std::ranges::count_if(table_->columns(), [](const std::string& name) { return !name.empty(); });
+  if (named == std::ssize(variables)) table_->keep_blank_rows();
+}
+
+std::optional<std::size_t> LogReader::find(const std::string& name) const {
+  const std::vector<std::size_t> found = find_columns(table_->columns(), name);
+  if (found.size() > 1) {
+    throw InputError(Location{table_->where().file}, "columns {} and {} are both named {}; rename one", found[0] + 1,
+                     found[1] + 1, quote(name));
+  }
+  return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+void LogReader::bind_columns() {
+  const std::vector<std::string>& names = vocabulary_.names();
+  columns_seen_ = table_->columns().size();
+  std::vector<const std::string*> readers(columns_seen_);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::optional<std::size_t> column = columns_[i] = find(names[i]);
+    if (!column) continue;
+    if (readers[*column] != nullptr) {
+      throw InputError(Location{table_->where().file}, "{} and {} are two atoms, but have only the one column {}",
+                       quote(*readers[*column]), quote(names[i]), quote(table_->columns()[*column]));
+    }
+    readers[*column] = &names[i];
+  }
+  trace_column_ = find(options_.trace.empty() ? kTraceColumn : options_.trace);
+  if (options_.trace.empty() && trace_column_ && readers[*trace_column_] != nullptr) trace_column_.reset();
+  if (trace_column_ && line_ > 0 && !trace_) throw InputError(table_->where(), "the rows before this name no trace");
+}
+
+void LogReader::require_columns() const {
+  const auto require = [&](const std::optional<std::size_t>& column, const std::string& name) {
+    if (column) return;
+    throw InputError(Location{table_->where().file}, "no column is named {}{}", quote(name),
+                     suggest_column(table_->columns(), name));
+  };
+  for (std::size_t i = 0; i < columns_.size(); ++i) require(columns_[i], vocabulary_.names()[i]);
+  if (!options_.trace.empty()) require(trace_column_, options_.trace);
+}
+
+bool LogReader::next_filled_row() {
+  while (table_->next()) {
+    if (table_->may_gain_columns() || table_->row().front().kind != Cell::Kind::absent) return true;
+    if (blank_rows_++ == 0) blank_line_ = table_->where().line;
+  }
+  for (; blank_rows_ > 0; --blank_rows_) table_->notes().count("skipped as empty", blank_line_++);
+  require_columns();
+  return false;
+}
+
+bool LogReader::next() {
+  if (!row_waits_ && !next_filled_row()) return false;
+  row_waits_ = blank_rows_ > 0;
+  if (row_waits_) {
+    --blank_rows_;
+    line_ = blank_line_++;
+    for (std::size_t i = 0; i < columns_.size(); ++i) evidence_.set_missing(i);
+    table_->notes().count("empty, so read as a step whose readings are all missing", line_);
+  } else {
+    read_row();
+    if (evidence_.missing() > 0) table_->notes().count("read with a missing value", line_);
+  }
+  return true;
+}
+
+void LogReader::read_row() {
+  if (table_->columns().size() > columns_seen_) bind_columns();
+  const std::span<const Cell> row = table_->row();
+  line_ = table_->where().line;
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const std::string_view text = columns_[i] ? row[*columns_[i]].text : "";
+    if (!vocabulary_.read(i, text, evidence_)) throw InputError(table_->where(), "{}", vocabulary_.complaint(i, text));
+  }
+  if (!trace_column_) return;
+  trace_ = trimmed(row[*trace_column_].text);
+  if (trace_->empty()) {
+    throw InputError(table_->where(), "this row names no trace; fill in its {}",
+                     quote(table_->columns()[*trace_column_]));
+  }
+}
+
+}  // namespace interlock

@@ -1,0 +1,69 @@
+#include "monitor/check/results_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace interlock {
+namespace {
+
+Json readings_json(std::uint64_t step, std::span<const Reading> readings, std::span<const Variable> variables) {
+  Json values = Json::object();
+  Json probabilities = Json::object();
+  Json missing = Json::array();
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    const auto& [name, names] = variables[i];
+    values[name] = variables[i].is_boolean() ? Json(readings[i].value == 1) : Json(names[readings[i].value]);
+    if (readings[i].probability < 1) probabilities[name] = readings[i].probability;
+    if (readings[i].missing) missing.push_back(name);
+  }
+  Json json;
+  json["step"] = step;
+  json["values"] = std::move(values);
+  if (!probabilities.empty()) json["probabilities"] = std::move(probabilities);
+  if (!missing.empty()) json["missing"] = std::move(missing);
+  return json;
+}
+
+Json violation_json(const Violation& violation, std::span<const Variable> variables) {
+  Json json;
+  json["step"] = violation.step;
+  json["for_good"] = violation.for_good;
+  json["obligation"] = violation.obligation;
+  const Trail& trail = violation.readings;
+  for (std::size_t i = 0; i < trail.moves().size(); ++i) {
+    json["readings"].push_back(readings_json(trail.moves()[i].step, trail.readings(i), variables));
+  }
+  return json;
+}
+
+Json trace_json(const CheckedTrace& trace, std::span<const Variable> variables) {
+  Json json;
+  json["id"] = trace.id ? Json(*trace.id) : Json();
+  json["steps"] = trace.steps;
+  json["missing"] = trace.missing;
+  json["probability"] = trace.verdicts.acceptance();
+  json["verdict"] = to_string(trace.verdicts.likeliest());
+  for (const Verdict verdict : kVerdicts) json["verdicts"][to_string(verdict)] = trace.verdicts[verdict];
+  json["episodes"] = Json::array();
+  for (const auto& [start, end] : trace.episodes) json["episodes"].push_back({{"start", start}, {"end", end}});
+  json["pending"] = trace.pending ? Json(*trace.pending) : Json();
+  json["violation"] = trace.violation ? violation_json(*trace.violation, variables) : Json();
+  if (trace.violation) json["violation"]["line"] = trace.line;
+  return json;
+}
+
+}  // namespace
+
+Json check_json(const CheckedLog& log, std::span<const Variable> variables) {
+  Json traces = Json::array();
+  for (const CheckedTrace& trace : log.traces) traces.push_back(trace_json(trace, variables));
+  Json json = traces.size() == 1 ? traces.front() : Json::object();
+  json["notes"] = log.notes;
+  json["traces"] = std::move(traces);
+  return json;
+}
+
+std::string violation_text(const Violation& violation, std::span<const Variable> variables) {
+  return violation_json(violation, variables).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace interlock

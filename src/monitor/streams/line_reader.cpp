@@ -1,0 +1,199 @@
+#include "monitor/streams/line_reader.h"
+
+#include <simdjson.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/error.h"
+#include "base/names.h"
+#include "data/tables/cell.h"
+#include "monitor/check/vocabulary.h"
+
+namespace interlock {
+namespace {
+
+using JsonField = simdjson::ondemand::field;
+using JsonValue = simdjson::ondemand::value;
+
+constexpr std::size_t kMaxNotes = 20;
+constexpr double kUnlisted = -1;
+// How far from 1 the sum of a distribution may be when its figures were rounded, and when they are floats.
+constexpr double kRounding = 0.0100001;
+constexpr double kFloatError = 1e-6;
+
+// A scalar as it is spelt, or the bracket that opens a list or an object. No token is empty.
+std::string_view token_of(JsonValue& value) {
+  std::string_view token = value.raw_json_token();
+  while (!token.empty() && static_cast<unsigned char>(token.back()) <= ' ') token.remove_suffix(1);
+  if (token.empty() || token == "," || token == ":" || token == "}" || token == "]") {
+    throw simdjson::simdjson_error(simdjson::TAPE_ERROR);
+  }
+  return token;
+}
+
+std::string_view key_of(JsonField& field) {
+  const std::string_view key = field.escaped_key();
+  return std::ranges::find(key, '\\') == key.end() ? key : field.unescaped_key(true).value();
+}
+
+}  // namespace
+
+class LineReader::Parser {
+ public:
+  Parser(std::span<const Variable> variables, std::function<void(std::string_view)> note)
+      : vocabulary_(variables), note_(std::move(note)), line_{.evidence = Evidence(variables)} {}
+
+  const Line& read(std::string_view text) {
+    padded_.resize(std::max(padded_.size(), text.size() + simdjson::SIMDJSON_PADDING));
+    *std::ranges::copy(text, padded_.begin()).out = ' ';
+    line_.stream = "null";
+    line_.key.clear();
+    line_.fault.clear();
+    line_.has_values = line_.ends = false;
+    try {
+      simdjson::ondemand::document document = json_.iterate(padded_.data(), text.size(), padded_.size());
+      read_fields(document.get_object());
+      if (!document.at_end()) throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
+    } catch (const simdjson::simdjson_error& error) {
+      throw InputError("this line is not one whole JSON object ({})", error.what());
+    }
+    if (!line_.has_values && !line_.ends) {
+      throw InputError(R"(this line has no "values"; a step looks like {{"values": {{"p": true}}}})");
+    }
+    return line_;
+  }
+
+ private:
+  void read_fields(simdjson::ondemand::object object) {
+    bool has_stream = false;
+    bool has_end = false;
+    for (JsonField field : object) {
+      const std::string_view key = key_of(field);
+      const auto is = [key](std::string_view name, bool& seen) {
+        if (key == name && std::exchange(seen, true)) throw InputError("the key \"{}\" is given twice", name);
+        return key == name;
+      };
+      if (is("values", line_.has_values)) {
+        read_values(field.value());
+      } else if (is("stream", has_stream)) {
+        read_stream(field.value());
+      } else if (is("end", has_end)) {
+        if (field.value().get(line_.ends) != simdjson::SUCCESS) throw InputError("\"end\" must be true or false");
+      } else if (is_news(key)) {
+        const std::vector<std::string> known{"stream", "values", "end"};
+        note_(fmt::format("the key {} is ignored{}", excerpt(key), did_you_mean(key, known)));
+      }
+    }
+  }
+
+  void read_stream(JsonValue& value) {
+    line_.stream = token_of(value);
+    if (line_.stream == "null") return;
+    if (line_.stream.size() > Line::kMaxStreamBytes) {
+      throw InputError("the stream's name is longer than the limit of {} bytes", Line::kMaxStreamBytes);
+    }
+    const bool is_text = line_.stream.front() == '"';
+    if (!is_text && value.get_double().error() != simdjson::SUCCESS) {
+      throw InputError("\"stream\" must be a string or a number");
+    }
+    line_.key.assign(1, '"').append(is_text ? value.get_string().value() : line_.stream);
+  }
+
+  void read_values(JsonValue& values) {
+    given_.assign(vocabulary_.names().size(), 0);
+    const std::string_view token = token_of(values);
+    if (token == "{") {
+      for (JsonField field : values.get_object()) read_value(key_of(field), field.value());
+    } else if (token != "null") {
+      line_.fault = "\"values\" must be an object, with a key for each variable";
+    }
+    for (std::size_t i = 0; i < given_.size(); ++i) {
+      if (given_[i] != 0) continue;
+      line_.evidence.set_missing(i);
+      const std::string& name = vocabulary_.names()[i];
+      if (is_news(name)) note_(fmt::format("there is no key {}, so its reading counts as missing", excerpt(name)));
+    }
+  }
+
+  void read_value(std::string_view key, JsonValue& value) {
+    const std::optional<std::size_t> variable = vocabulary_.find_variable(key);
+    if (!variable) {
+      if (!is_news(key)) return;
+      note_(fmt::format("{} is not in the property, and is ignored{}", excerpt(key),
+                        did_you_mean(key, vocabulary_.names())));
+      return;
+    }
+    const std::string_view token = token_of(value);
+    if (std::exchange(given_[*variable], 1) != 0) {
+      reject(*variable, fmt::format("{} is given twice", excerpt(key)));
+    } else if (token == "null") {
+      line_.evidence.set_missing(*variable);
+    } else if (token == "{") {
+      read_distribution(*variable, value.get_object());
+    } else {
+      const std::string_view text = token.front() == '"' ? value.get_string(true).value() : token;
+      if (!vocabulary_.read(*variable, text, line_.evidence)) reject(*variable, vocabulary_.complaint(*variable, text));
+    }
+  }
+
+  void read_distribution(std::size_t variable, simdjson::ondemand::object object) {
+    const auto name = [&] { return excerpt(vocabulary_.names()[variable]); };
+    weights_.assign(line_.evidence.weights(variable).size(), kUnlisted);
+    std::string fault;
+    double total = 0;
+    for (JsonField field : object) {
+      const std::string_view key = key_of(field);
+      const std::optional<std::uint32_t> value = vocabulary_.find_value(variable, key);
+      const double probability = parse_number(token_of(field.value())).value_or(-1);
+      if (!value) {
+        fault = vocabulary_.complaint(variable, key);
+      } else if (probability < 0 || weights_[*value] != kUnlisted) {
+        fault = fmt::format("the value {} of {} needs one probability from 0 to 1", excerpt(key), name());
+      } else {
+        total += weights_[*value] = probability;
+      }
+    }
+    if (fault.empty() && std::abs(total - 1) > kRounding) {
+      fault = fmt::format("the probabilities of {} sum to {:.4g}, not to 1", name(), total);
+    }
+    if (!fault.empty()) {
+      reject(variable, std::move(fault));
+      return;
+    }
+    // What the listed values leave goes to the others, so that {"4": 0.995} does not become certain.
+    const auto unlisted = static_cast<double>(std::ranges::count(weights_, kUnlisted));
+    std::ranges::replace(weights_, kUnlisted, unlisted > 0 && 1 - total > kFloatError ? (1 - total) / unlisted : 0.0);
+    line_.evidence.set_distribution(variable, weights_);
+  }
+
+  void reject(std::size_t variable, std::string fault) {
+    line_.evidence.set_missing(variable);
+    if (line_.fault.empty()) line_.fault = std::move(fault);
+  }
+
+  bool is_news(std::string_view key) {
+    if (noted_.size() == kMaxNotes || std::ranges::find(noted_, key) != noted_.end()) return false;
+    noted_.emplace_back(key);
+    return true;
+  }
+
+  Vocabulary vocabulary_;
+  std::function<void(std::string_view)> note_;
+  std::vector<std::string> noted_;
+  simdjson::ondemand::parser json_;
+  std::string padded_;
+  std::vector<char> given_;  // By variable.
+  std::vector<double> weights_;
+  Line line_;
+};
+
+LineReader::LineReader(std::span<const Variable> variables, std::function<void(std::string_view)> note)
+    : parser_(std::make_unique<Parser>(variables, std::move(note))) {}
+
+LineReader::~LineReader() = default;
+
+const Line& LineReader::read(std::string_view text) { return parser_->read(text); }
+
+}  // namespace interlock

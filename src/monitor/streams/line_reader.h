@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "logic/filter/evidence.h"
+
+namespace interlock {
+
+// One line of a monitor's input: {"stream": "a", "values": {"p": true, "X": {"4": 0.9, "7": 0.1}}, "end": true}.
+struct Line {
+  static constexpr std::size_t kMaxStreamBytes = 256;
+
+  std::string_view stream;  // As JSON spells it, or null.
+  std::string key;          // The same for two lines exactly when their stream is.
+  bool has_values = false;
+  bool ends = false;
+  Evidence evidence;
+  std::string fault;  // Why a value could not be used and counts as missing. Empty if all could.
+};
+
+class LineReader {
+ public:
+  // `note` hears of each key that is ignored and each variable that is left out, once, and of a few at most.
+  // The variables must outlive the reader.
+  LineReader(std::span<const Variable> variables, std::function<void(std::string_view)> note);
+  ~LineReader();
+
+  // The result lasts until the next call. Throws an InputError, without a place, for text that is no step and no end.
+  const Line& read(std::string_view text);
+
+ private:
+  class Parser;
+
+  std::unique_ptr<Parser> parser_;
+};
+
+}  // namespace interlock
