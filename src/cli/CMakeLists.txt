@@ -4,8 +4,8 @@ target_compile_definitions(cli11 INTERFACE CLI11_COMPILE)
 interlock_layer(cli PUBLIC cli11 interlock::logic interlock::data interlock::stats interlock::monitor
                 EXCLUDE "main\\.cpp|^neural/")
 
-# Parsing a command line is no hot path, and CLI11 is slow to optimise.
-set_source_files_properties(cli11.cpp command.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise fully, but not optimised at all it takes half of the time that a command needs to start.
+set_source_files_properties(cli11.cpp command.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(interlock main.cpp)
 target_link_libraries(interlock PRIVATE interlock::cli)

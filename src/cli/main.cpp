@@ -1,5 +1,7 @@
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <system_error>
 
 #include "base/error.h"
@@ -21,16 +23,26 @@ namespace {
 
 int main(int argc, char** argv) {
   using namespace interlock::cli;
-  return run_program(argc, argv, [argv](Command program) {
-    add_data_commands(program);
-    add_rules_commands(program);
-    const Command ltl = program.group("ltl", "Compile temporal properties, and check logs against them");
-    add_ltl_compile(ltl);
-    add_ltl_check(ltl);
-    const Command trace = program.group("trace", "Generate sequences from a spec, and monitor live readings");
-    add_trace_generate(trace);
-    add_trace_monitor(trace);
+  return run_program(argc, argv, [argc, argv](Command program) {
+    // Defining commands is a good part of starting, so a line that names a group gets only that one.
+    constexpr std::array<std::string_view, 5> kGroups{"data", "rules", "ltl", "trace", "text"};
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    const auto wanted = [&](std::string_view group) {
+      return first == group || std::ranges::count(kGroups, first) == 0;
+    };
+    if (wanted("data")) add_data_commands(program);
+    if (wanted("rules")) add_rules_commands(program);
+    if (wanted("ltl")) {
+      const Command ltl = program.group("ltl", "Compile temporal properties, and check logs against them");
+      add_ltl_compile(ltl);
+      add_ltl_check(ltl);
+    }
+    if (wanted("trace")) {
+      const Command trace = program.group("trace", "Generate sequences from a spec, and monitor live readings");
+      add_trace_generate(trace);
+      add_trace_monitor(trace);
+    }
     const auto neural = [argv](const TextRequest& /*request*/) { hand_over(argv); };
-    add_text_commands(program, {.train = neural, .evaluate = neural, .predict = neural});
+    if (wanted("text")) add_text_commands(program, {.train = neural, .evaluate = neural, .predict = neural});
   });
 }

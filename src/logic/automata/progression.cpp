@@ -53,7 +53,7 @@ class Progression {
 
    private:
     static constexpr NodeId kNotDone{PairMap::kAbsent};
-    std::vector<NodeId> done_;
+    LargeVector<NodeId> done_;
   };
 
   NodeId once(PairMap& done, std::uint32_t key, auto&& make) {
@@ -72,19 +72,29 @@ class Progression {
     return bdd_.add_variable(2);
   }
 
-  // The conjunction of `of(operand)`, or for a negated conjunction the disjunction of `of(!operand)`. Joining
-  // neighbours first keeps a long chain from taking quadratic time.
+  // The conjunction of `of(operand)`, or for a negated conjunction the disjunction of `of(!operand)`.
+  // Operands without time come first, since they often rule out most of what the others would spell out. Those
+  // that share no atoms are joined from the last, or each would copy all that came before it.
   NodeId junction(Literal literal, auto&& of) {
-    const bool any = Terms::is_negated(literal);
-    std::vector<NodeId> parts;
-    for (const Literal operand : terms_[literal].operands)
-      parts.push_back(of(any ? Terms::negation(operand) : operand));
-    for (std::size_t gap = 1; gap < parts.size(); gap *= 2) {
-      for (std::size_t i = 0; i + gap < parts.size(); i += 2 * gap) {
-        parts[i] = any ? bdd_.disjunction(parts[i], parts[i + gap]) : bdd_.conjunction(parts[i], parts[i + gap]);
-      }
+    const Literal sign = Terms::is_negated(literal) ? 1 : 0;
+    const auto join = [&](NodeId a, NodeId b) { return sign != 0 ? bdd_.disjunction(a, b) : bdd_.conjunction(a, b); };
+    std::vector<NodeId> runs{sign != 0 ? kFalse : kTrue};
+    std::uint32_t last_atom = 0;
+    const auto join_runs = [&] {
+      for (; runs.size() > 1; runs.pop_back()) runs[runs.size() - 2] = join(runs[runs.size() - 2], runs.back());
+    };
+    for (const Literal operand : terms_[literal].operands) {
+      const Terms::Extent extent = terms_.extent(operand);
+      if (extent.temporal) continue;
+      runs.push_back(of(operand ^ sign));
+      if (extent.first_atom <= last_atom) join_runs();
+      last_atom = std::max(last_atom, extent.last_atom);
     }
-    return parts.front();
+    join_runs();
+    for (const Literal operand : terms_[literal].operands) {
+      if (terms_.extent(operand).temporal) runs[0] = join(runs[0], of(operand ^ sign));
+    }
+    return runs[0];
   }
 
   // Follows the connectives, with `of` for their operands and `leaf` for a term that is an atom or temporal.

@@ -64,6 +64,14 @@ Terms::Literal Terms::add(Term term) {
   if (!added) return entry->second;
   terms_.push_back(&entry->first);
   const Kind kind = entry->first.kind;
+  Extent whole{.temporal = kind >= Kind::next};
+  if (kind == Kind::atom) whole.first_atom = whole.last_atom = entry->first.number;
+  for (const Literal operand : entry->first.operands) {
+    const Extent& part = extent(operand);
+    whole = {whole.temporal || part.temporal, std::min(whole.first_atom, part.first_atom),
+             std::max(whole.last_atom, part.last_atom)};
+  }
+  extents_.push_back(whole);
   if ((kind == Kind::atom || kind >= Kind::next) && ++variables_ > kMaxVariables) {
     throw InputError(
         "the formula passes the limit of {} distinct atoms and temporal operators, of which F[a..b] and "

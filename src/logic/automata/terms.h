@@ -28,7 +28,14 @@ class Terms {
     auto operator<=>(const Term&) const = default;
   };
 
-  // Throws OverBudget for more atoms and temporal operators than kMaxVariables.
+  // What a term and its parts hold.
+  struct Extent {
+    bool temporal = false;
+    std::uint32_t first_atom = UINT32_MAX;
+    std::uint32_t last_atom = 0;
+  };
+
+  // Throws an InputError for more atoms and temporal operators than kMaxVariables.
   explicit Terms(const Formula& formula);
 
   static bool is_negated(Literal literal) { return literal % 2 != 0; }
@@ -37,6 +44,7 @@ class Terms {
 
   Literal root() const { return root_; }
   const Term& operator[](Literal literal) const { return *terms_[literal / 2]; }
+  const Extent& extent(Literal literal) const { return extents_[literal / 2]; }
   std::size_t size() const { return terms_.size(); }
 
   // In the order in which the formula first names them.
@@ -55,6 +63,7 @@ class Terms {
 
   std::map<Term, Literal> literals_;
   std::vector<const Term*> terms_;
+  std::vector<Extent> extents_;
   std::vector<std::string> atoms_;
   std::unordered_map<std::string, Literal> atom_literals_;
   std::unordered_map<Literal, std::uint32_t> longest_waits_;

@@ -40,22 +40,43 @@ NodeId DiagramBuilder::table(std::size_t tested, std::span<const Terminal> termi
 }
 
 template <std::size_t Extent>
+NodeId DiagramBuilder::append(std::size_t tested, std::span<const NodeId, Extent> children) {
+  check_budget((words_.size() - count_ + children.size()) / 2);
+  const NodeId made{static_cast<std::uint32_t>(words_.size())};
+  words_.push_back(static_cast<NodeId>(tested));
+  for (const NodeId next : children) words_.push_back(next);
+  while (first_parents_.size() < slots()) first_parents_.push_back(kFalse);
+  ++count_;
+  return made;
+}
+
+template <std::size_t Extent>
 NodeId DiagramBuilder::intern(std::size_t tested, std::span<const NodeId, Extent> children) {
+  const auto is_wanted = [&](NodeId known) {
+    const NodeId* words = &words_[bits(known)];
+    return bits(words[0]) == tested && std::equal(children.begin(), children.end(), words + 1);
+  };
+  // As signed numbers, terminals come before all other nodes.
+  const NodeId newest = std::ranges::max(children, {}, [](NodeId next) { return static_cast<std::int32_t>(next); });
+  if (!is_terminal(newest)) {
+    const NodeId parent = first_parents_[slot(newest)];
+    if (is_terminal(parent)) {
+      const NodeId made = append(tested, children);
+      return first_parents_[slot(newest)] = made;
+    }
+    if (is_wanted(parent)) return parent;
+  }
+
   auto hash = static_cast<std::uint32_t>(tested);
   for (const NodeId next : children) hash = mix(hash, bits(next));
   const std::size_t mask = buckets_.size() - 1;
   std::size_t at = hash & mask;
   for (; !is_terminal(buckets_[at].node); at = (at + 1) & mask) {
-    if (buckets_[at].hash != hash) continue;
-    const NodeId* words = &words_[bits(buckets_[at].node)];
-    if (bits(words[0]) == tested && std::equal(children.begin(), children.end(), words + 1)) return buckets_[at].node;
+    if (buckets_[at].hash == hash && is_wanted(buckets_[at].node)) return buckets_[at].node;
   }
-  check_budget((words_.size() - count_ + children.size()) / 2);
-  const NodeId made{static_cast<std::uint32_t>(words_.size())};
-  words_.push_back(static_cast<NodeId>(tested));
-  for (const NodeId next : children) words_.push_back(next);
+  const NodeId made = append(tested, children);
   buckets_[at] = {hash, made};
-  if (++count_ * 3 > buckets_.size() * 2) grow();
+  if (++hashed_ * 3 > buckets_.size() * 2) grow();
   return made;
 }
 
@@ -72,7 +93,7 @@ NodeId DiagramBuilder::node(std::size_t tested, std::span<const NodeId> children
 
 void DiagramBuilder::grow() {
   const std::size_t mask = buckets_.size() * 2 - 1;
-  for (const Bucket& bucket : std::exchange(buckets_, std::vector<Bucket>(mask + 1))) {
+  for (const Bucket& bucket : std::exchange(buckets_, LargeVector<Bucket>(mask + 1))) {
     if (is_terminal(bucket.node)) continue;
     std::size_t at = bucket.hash & mask;
     while (!is_terminal(buckets_[at].node)) at = (at + 1) & mask;

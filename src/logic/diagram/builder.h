@@ -97,13 +97,19 @@ class DiagramBuilder : public Nodes {
 
   template <std::size_t Extent>
   NodeId intern(std::size_t tested, std::span<const NodeId, Extent> children);
+  template <std::size_t Extent>
+  NodeId append(std::size_t tested, std::span<const NodeId, Extent> children);
   NodeId wide_constant(Terminal value);
   void grow();
   [[noreturn]] void give_up() const;
 
   std::size_t max_nodes_;
-  std::vector<Bucket> buckets_ = std::vector<Bucket>(64);
-  std::vector<Choice> choices_ = std::vector<Choice>(256);  // Recent results of if_then_else.
+  // A node is usually the first to have its newest child as that, and is then found here, by the child's slot.
+  // Only the others go into the hash table, where nearly every visit misses the cache.
+  LargeVector<NodeId> first_parents_;
+  std::size_t hashed_ = 0;
+  LargeVector<Bucket> buckets_ = LargeVector<Bucket>(64);
+  LargeVector<Choice> choices_ = LargeVector<Choice>(256);  // Recent results of if_then_else.
   std::size_t choices_made_ = 0;
   std::unordered_map<Terminal, NodeId> wide_ids_;
 };
@@ -133,7 +139,7 @@ class Mapping {
   DiagramBuilder& target_;
   const Nodes& source_;
   Function function_;
-  std::vector<NodeId> done_;
+  LargeVector<NodeId> done_;
 };
 
 // Walks a node of `left` and one of `right` together, and builds the result in `target`; any of the three may be the
@@ -147,17 +153,22 @@ class Combination {
 
   NodeId operator()(NodeId a, NodeId b) {
     if (const std::optional<NodeId> known = rule_(a, b)) return *known;
-    const std::uint32_t done = done_.find(Nodes::bits(a), Nodes::bits(b));
-    if (done != PairMap::kAbsent) return NodeId{done};
     const std::size_t tested = std::min(left_.variable(a), right_.variable(b));
+    // The node that is tested comes second, since its neighbours are the next to be asked for.
+    const bool left_moves = left_.variable(a) == tested;
+    const std::uint32_t waiting = Nodes::bits(left_moves ? b : a);
+    const std::uint32_t moving = left_moves ? Nodes::slot(a) : kRight + Nodes::slot(b);
+    if (const std::uint32_t done = done_.find(waiting, moving); done != PairMap::kAbsent) return NodeId{done};
     const NodeId result = target_.branch(
         tested, [&](std::size_t i) { return (*this)(left_.cofactor(a, tested, i), right_.cofactor(b, tested, i)); });
     target_.check_budget(work_ += (target_.sizes()[tested] + 1) / 2);
-    done_.insert(Nodes::bits(a), Nodes::bits(b), Nodes::bits(result));
+    done_.insert(waiting, moving, Nodes::bits(result));
     return result;
   }
 
  private:
+  static constexpr std::uint32_t kRight = 0x8000'0000;
+
   DiagramBuilder& target_;
   const Nodes& left_;
   const Nodes& right_;

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "logic/diagram/large_vector.h"
+
 namespace interlock {
 
 // What a path ends in: a truth value (0 or 1), an integer or an automaton state.
@@ -71,7 +73,7 @@ class Nodes {
   static constexpr std::uint32_t kLeastWords = 3;
 
   std::vector<std::uint32_t> sizes_;
-  std::vector<NodeId> words_;  // For each node its variable, then its children.
+  LargeVector<NodeId> words_;  // For each node its variable, then its children.
   std::vector<Terminal> wide_;
   std::size_t count_ = 0;
 };

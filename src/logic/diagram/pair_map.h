@@ -3,7 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <utility>
-#include <vector>
+
+#include "logic/diagram/large_vector.h"
 
 namespace interlock {
 
@@ -15,6 +16,7 @@ inline std::uint32_t mix(std::uint32_t hash, std::uint32_t word) {
 }
 
 // A hash table from two words to one, with open addressing: the memory of an operation on two diagrams.
+// Keys with one first word and neighbouring second words lie side by side, so a walk along them stays in the cache.
 class PairMap {
  public:
   static constexpr std::uint32_t kAbsent = 0xffff'ffff;
@@ -26,7 +28,7 @@ class PairMap {
   // The pair must be absent.
   void insert(std::uint32_t first, std::uint32_t second, std::uint32_t value) {
     if (++size_ * 3 > entries_.size() * 2) {
-      for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(entries_.size() * 2))) {
+      for (const Entry& entry : std::exchange(entries_, LargeVector<Entry>(entries_.size() * 2))) {
         if (entry.value != kAbsent) entries_[place(entry.first, entry.second)] = entry;
       }
     }
@@ -34,6 +36,8 @@ class PairMap {
   }
 
  private:
+  static constexpr std::uint32_t kRun = 16;
+
   struct Entry {
     std::uint32_t first = 0;
     std::uint32_t second = 0;
@@ -42,13 +46,13 @@ class PairMap {
 
   std::size_t place(std::uint32_t first, std::uint32_t second) const {
     const std::size_t mask = entries_.size() - 1;
-    for (std::size_t at = mix(first, second) & mask;; at = (at + 1) & mask) {
+    for (std::size_t at = (mix(first, second / kRun) + second % kRun) & mask;; at = (at + kRun + 1) & mask) {
       const Entry& entry = entries_[at];
       if (entry.value == kAbsent || (entry.first == first && entry.second == second)) return at;
     }
   }
 
-  std::vector<Entry> entries_ = std::vector<Entry>(16);
+  LargeVector<Entry> entries_ = LargeVector<Entry>(16);
   std::size_t size_ = 0;
 };
 

@@ -87,7 +87,7 @@ class Sweep {
   const Rule& rule_;
   std::size_t terminals_;
   std::size_t rounds_ = 0;
-  std::vector<T> summaries_;
+  LargeVector<T> summaries_;
   std::vector<std::uint32_t> starts_;  // Of each vertex's parents.
   std::vector<std::uint32_t> parents_;
 };
