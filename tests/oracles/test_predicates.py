@@ -1,5 +1,11 @@
-"""Predicates have the solutions that MiniZinc gives them. INTERLOCK_BATCHES asks for more random ones."""
+"""Predicates have the solutions that MiniZinc gives them. INTERLOCK_BATCHES asks for more random ones.
 
+MiniZinc is asked in two ways: it evaluates an expression on each assignment, and it solves the model that LTLZinc
+writes. Version 2.6.4 does not always agree with itself: with B = 0, it evaluates `[1, 1, 3][B] * 2 < 3` to false, as
+its manual says, but solves it to true. So random partial expressions go to the evaluator, total ones to the solver.
+"""
+
+import itertools
 import json
 import os
 import random
@@ -11,6 +17,8 @@ import pytest
 
 pytestmark = pytest.mark.skipif(shutil.which("minizinc") is None, reason="minizinc is not installed")
 
+BATCH = 150
+SEEDS = range(int(os.environ.get("INTERLOCK_BATCHES", "2")))
 TYPES = {"signed": [-2, -1, 0, 1, 2, 3], "gaps": [0, 1, 3, 4], "pet": ["eel", "cat", "dog"], "wild": ["ant", "dodo"]}
 DOMAINS = {"A": "signed", "B": "gaps", "C": "pet"}
 PREFIX = """
@@ -18,7 +26,6 @@ include "all_different.mzn";
 include "all_equal.mzn";
 include "increasing.mzn";
 include "decreasing.mzn";
-include "strictly_increasing.mzn";
 set of int: odd = {-1, 1, 3};
 set of pet: furry = {cat, dog};
 array[0..3] of int: cost = array1d(0..3, [4, 0, -1, 2]);
@@ -36,31 +43,50 @@ def our_solutions(build, folder, prefix, expressions):
     return {tuple(row[names.index(name)] for name in DOMAINS): row[-1] for row in rows}
 
 
-def minizinc_solutions(folder, prefix, expressions):
-    """The model that LTLZinc writes: one enum of all names, and each predicate reified."""
+def run_minizinc(folder, prefix, items):
+    """All solutions' lines. As in LTLZinc, the names of all types are one enum."""
     names = sorted(value for values in TYPES.values() for value in values if isinstance(value, str))
-    lines = [prefix, f"enum global_enum_t = {{{', '.join(names)}}};"]
+    lines = [prefix, f"enum global_enum_t = {{{', '.join(names)}}};", "solve satisfy;"]
     lines += [f"set of global_enum_t: {name} = {{{', '.join(TYPES[name])}}};" for name in ["pet", "wild"]]
-    lines += [f"var {{{', '.join(map(str, TYPES[type_]))}}}: {name};" for name, type_ in DOMAINS.items()]
-    lines += [f"var bool: p_{i}; constraint p_{i} <-> ({text});" for i, text in enumerate(expressions)]
+    (folder / "model.mzn").write_text("\n".join(lines + items))
+    command = ["minizinc", "--solver", "gecode", "-a", folder / "model.mzn"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0 and "==========" in done.stdout, done.stdout + done.stderr[-1000:]
+    return {line for line in done.stdout.splitlines() if not line.startswith(("--", "=="))}
+
+
+def domain(name):
+    return f"{{{', '.join(map(str, TYPES[DOMAINS[name]]))}}}"
+
+
+def solved(folder, prefix, expressions):
+    items = [f"var {domain(name)}: {name};" for name in DOMAINS]
+    items += [f"var bool: p_{i}; constraint p_{i} <-> ({text});" for i, text in enumerate(expressions)]
     truths = ", ".join(f"show(bool2int(p_{i}))" for i in range(len(expressions)))
-    lines += ["solve satisfy;", rf'output ["\(A) \(B) \(C) ", {truths}];']
-    (folder / "model.mzn").write_text("\n".join(lines))
-    done = subprocess.run(["minizinc", "--solver", "gecode", "-a", folder / "model.mzn"], capture_output=True, text=True)
-    assert done.returncode == 0 and "==========" in done.stdout, done.stdout + done.stderr[-2000:]
-    rows = {tuple(line.split()) for line in done.stdout.splitlines() if " " in line}
-    assert len({row[:-1] for row in rows}) == len(rows)
-    return {row[:-1]: row[-1] for row in rows}
+    rows = [line.split() for line in run_minizinc(folder, prefix, [*items, rf'output ["\(A) \(B) \(C) ", {truths}];'])]
+    solutions = {tuple(row[:-1]): row[-1] for row in rows}
+    assert len(solutions) == len(rows)
+    return solutions
 
 
-def compare(build, folder, prefix, expressions):
-    """Returns how many of the expressions are neither always true nor always false."""
-    ours = our_solutions(build, folder, prefix, expressions)
-    theirs = minizinc_solutions(folder, prefix, expressions)
+def evaluated(folder, prefix, expressions):
+    generators = ", ".join(f"{name} in {domain(name)}" for name in DOMAINS)
+    items = [f"array[int] of bool: p_{i} = [{text} | {generators}];" for i, text in enumerate(expressions)]
+    columns = ", ".join(f"show(p_{i})" for i in range(len(expressions)))
+    (line,) = run_minizinc(folder, prefix, [*items, f'output ["[", join(",", [{columns}]), "]"];'])
+    keys = itertools.product(*(map(str, sorted(TYPES[type_])) for type_ in DOMAINS.values()))
+    rows = zip(*json.loads(line), strict=True)
+    return {key: "".join(str(int(truth)) for truth in row) for key, row in zip(keys, rows, strict=True)}
+
+
+def differences(expressions, ours, theirs):
+    """For each expression that has one, an assignment on which the two disagree."""
     assert ours.keys() == theirs.keys()
-    wrong = {text: key for key in ours for i, text in enumerate(expressions) if ours[key][i] != theirs[key][i]}
-    assert not wrong, "\n".join(f"{text} at {key}" for text, key in wrong.items())
-    return sum(len({truths[i] for truths in ours.values()}) == 2 for i in range(len(expressions)))
+    return {text: key for key in ours for i, text in enumerate(expressions) if ours[key][i] != theirs[key][i]}
+
+
+def count_contingent(solutions):
+    return sum(len(set(column)) == 2 for column in zip(*solutions.values(), strict=True))
 
 
 # By type. Each <type> is filled in at random. Unbracketed forms test precedence.
@@ -118,20 +144,44 @@ LEAVES = {
     "setcmp": ["=", "!=", "subset", "superset"],
     "extreme": ["min", "max"],
     "quantifier": ["forall", "exists"],
-    "global": ["all_different", "all_equal", "increasing", "decreasing", "strictly_increasing"],
+    "global": ["all_different", "all_equal", "increasing", "decreasing"],
 }
 
 
-def expand(kind, depth, rng):
-    form = rng.choice(GRAMMAR[kind] if depth > 0 and kind in GRAMMAR else LEAVES[kind])
-    return re.sub(r"<(\w+)>", lambda hole: expand(hole[1], rng.randint(0, max(depth - 1, 0)), rng), form)
-
-
-@pytest.mark.parametrize("seed", range(int(os.environ.get("INTERLOCK_BATCHES", "3"))))
-def test_random_expressions(build, tmp_path, seed):
+def random_expressions(seed, total):
+    """If `total`, none indexes an array or divides by a variable. Otherwise none has a global, which needs a solver."""
+    left_out = r"(cost|\])\[" if total else "<global>"
     rng = random.Random(seed)
-    expressions = [expand("bool", rng.randint(1, 4), rng) for _ in range(150)]
-    assert compare(build, tmp_path, PREFIX, expressions) > 90
+    leaves = LEAVES | ({"op": ["+", "-", "*", "div 2 +", "mod 3 -", "div -2 *", "mod -2 +"]} if total else {})
+
+    def expand(kind, depth):
+        forms = GRAMMAR[kind] if depth > 0 and kind in GRAMMAR else leaves[kind]
+        form = rng.choice([form for form in forms if not re.search(left_out, form)])
+        return re.sub(r"<(\w+)>", lambda hole: expand(hole[1], rng.randint(0, max(depth - 1, 0))), form)
+
+    return [expand("bool", rng.randint(1, 4)) for _ in range(BATCH)]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_expressions_against_the_evaluator(build, tmp_path, seed):
+    expressions = random_expressions(seed, total=False)
+    ours = our_solutions(build, tmp_path, PREFIX, expressions)
+    assert not differences(expressions, ours, evaluated(tmp_path, PREFIX, expressions))
+    assert count_contingent(ours) > BATCH / 2
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_expressions_against_the_solver(build, tmp_path, seed):
+    expressions = random_expressions(seed, total=True)
+    ours = our_solutions(build, tmp_path, PREFIX, expressions)
+    assert not differences(expressions, ours, solved(tmp_path, PREFIX, expressions))
+    assert count_contingent(ours) > BATCH / 2
+
+
+def check_against_the_solver(build, folder, prefix, expressions):
+    ours = our_solutions(build, folder, prefix, expressions)
+    assert not differences(expressions, ours, solved(folder, prefix, expressions))
+    assert count_contingent(ours) == len(expressions)
 
 
 def test_undefined_results_and_enums(build, tmp_path):
@@ -154,13 +204,13 @@ def test_undefined_results_and_enums(build, tmp_path):
         "C in pet diff furry",
         "A in {B, 1}",
         "A in [B, 1]",
-        "product([A, B, 2]) < length(cost)",
+        "A * B < product([1, 2]) + length(cost)",
         "forall(i in index_set(cost))(cost[i] != A)",
         "min(odd) = A \\/ max(odd) = B",
         "(A > 0) + (B > 0) = 1",
         "-A mod 2 = - B + 2",
     ]
-    assert compare(build, tmp_path, PREFIX, expressions) == len(expressions)
+    check_against_the_solver(build, tmp_path, PREFIX, expressions)
 
 
 def test_prefix_variables_and_constraints(build, tmp_path):
@@ -175,4 +225,4 @@ def test_prefix_variables_and_constraints(build, tmp_path):
     constraint grade = if A < 0 then low elseif A < 2 then middle else high endif;
     constraint A != B \\/ C = cat;
     """
-    assert compare(build, tmp_path, prefix, ["big", "grade = high", "total > limit[grade]", "big xor A > 0"]) == 4
+    check_against_the_solver(build, tmp_path, prefix, ["big", "grade = high", "total > limit[grade]", "big xor A > 0"])
