@@ -104,10 +104,10 @@ Prefix prefix_of(const Spec& spec) {
   for (const std::string& name : spec.enum_names) declare(name, ValueType::integer, {.number = ++members});
   declare("global_enum_t", ValueType::set, integer_range(1, members));
   for (const Spec::Type& type : spec.types) {
-    // LTLZinc declares no set for a type of integers, so the name is free for any other use.
+    // Any other use of the name comes first.
     const bool is_taken = std::ranges::count(written.declarations, type.name, &Declaration::name) > 0 ||
                           std::ranges::count(spec.variables, type.name, &Spec::Variable::name) > 0;
-    if ((is_taken && !type.is_enum) || std::ranges::binary_search(spec.enum_names, type.name)) continue;
+    if (is_taken || std::ranges::binary_search(spec.enum_names, type.name)) continue;
     Expression set{.kind = Expression::Kind::set, .operands = {{.kind = Expression::Kind::array}}};
     for (const Spec::Value& value : type.values) set.operands.front().operands.push_back({.number = value.number});
     declare(type.name, ValueType::set, std::move(set));

@@ -67,12 +67,13 @@ TEST_CASE("a fault in a spec is placed and named") {
   CHECK_REFUSED(parse(kMinimal + "minizinc_prefix: \"a /\\b \\q\""), "single quotes");
   CHECK_REFUSED(parse(kKnowledge), "the key \"types\" is missing");
   CHECK_REFUSED(parse(kKnowledge + "types: {digits: [1]}"), "s.yml:3:14: no type is named \"digit\"; did you mean");
-  CHECK_REFUSED(parse(kKnowledge + "types: {digit: [1, two]}"), "all whole numbers or all names");
+  CHECK_REFUSED(parse(kKnowledge + "types: {digit: [1, two]}"), "all whole numbers, all names");
   CHECK_REFUSED(parse(kKnowledge + "types: {digit: [0.5]}"), "expected a whole number, or a name");
   CHECK_REFUSED(parse(kKnowledge + "types: {digit: ['=cmd']}"), "expected a whole number, or a name");
   CHECK_REFUSED(parse("formula: !p U q"), "s.yml:1:10: YAML reads a leading ! as a tag");
   CHECK_REFUSED(parse("formula: p\npredicates: {\"p(A\": x}"), "expected a heading such as p(A,B)");
   CHECK_REFUSED(parse("formula: p\npredicates: {\"\": x}"), "expected a heading such as p(A,B)");
+  CHECK_REFUSED(parse("formula: \"\\e[2J\""), "control character");
   CHECK_REFUSED(parse("formula: caf\xe9"), "not UTF-8");
   CHECK_REFUSED(parse(""), "s.yml: expected a map");
 }

@@ -116,6 +116,13 @@ TEST_CASE("arguments are substituted all at once, and impossible combinations le
   CHECK(knowledge.truths.evaluate(knowledge.truths.roots()[1], Assignment{5, 2}) == 1);
 }
 
+TEST_CASE("a type of false and true holds truth values, and not two names numbered from 1") {
+  const Knowledge knowledge =
+      knowledge_of("types: {door: [True, False]}\ndomains: {door: door}\npredicates: {p: door = true}\nformula: G p");
+  CHECK(knowledge.automaton.variables().at(0).is_boolean());
+  CHECK(knowledge.truths.evaluate(knowledge.truths.roots()[0], Assignment{1}) == 1);
+}
+
 TEST_CASE("a fault in a formula or a predicate points into the spec") {
   CHECK_REFUSED(knowledge_of(kDigits + kLess + "formula: G q(X,Y)"), "s.yml:4:12: no predicate is named \"q\"");
   CHECK_REFUSED(knowledge_of(kDigits + kLess + "formula: G p(X)"), "defined with 2 parameters, but is given 1");

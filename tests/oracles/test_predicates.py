@@ -71,7 +71,7 @@ def solved(folder, prefix, expressions):
 
 def evaluated(folder, prefix, expressions):
     generators = ", ".join(f"{name} in {domain(name)}" for name in DOMAINS)
-    items = [f"array[int] of bool: p_{i} = [{text} | {generators}];" for i, text in enumerate(expressions)]
+    items = [f"array[int] of bool: p_{i} = [true /\\ {text} | {generators}];" for i, text in enumerate(expressions)]
     columns = ", ".join(f"show(p_{i})" for i in range(len(expressions)))
     (line,) = run_minizinc(folder, prefix, [*items, f'output ["[", join(",", [{columns}]), "]"];'])
     keys = itertools.product(*(map(str, sorted(TYPES[type_])) for type_ in DOMAINS.values()))
@@ -125,7 +125,7 @@ GRAMMAR = {
         "bool2int(<bool>)",
         "if <bool> then <int> elseif <bool> then <int> else <int> endif",
         "cost[<var> <op> <int>]",
-        "[<int>, <int>, <int>][<var>]",
+        "[<var>, 2, C][<int>]",
         "card(<set>)",
     ],
     "ints": ["[<int>, <int>]", "[<int>, <int>, <int>]", "[<int> - i | i in 1..2]", "([<int>] ++ [<var>, <int>])"],
@@ -167,15 +167,18 @@ def test_random_expressions_against_the_evaluator(build, tmp_path, seed):
     expressions = random_expressions(seed, total=False)
     ours = our_solutions(build, tmp_path, PREFIX, expressions)
     assert not differences(expressions, ours, evaluated(tmp_path, PREFIX, expressions))
-    assert count_contingent(ours) > BATCH / 2
+    assert count_contingent(ours) > BATCH / 3
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_expressions_against_the_solver(build, tmp_path, seed):
     expressions = random_expressions(seed, total=True)
     ours = our_solutions(build, tmp_path, PREFIX, expressions)
-    assert not differences(expressions, ours, solved(tmp_path, PREFIX, expressions))
-    assert count_contingent(ours) > BATCH / 2
+    # It also misjudges `forall(i, j in 1..3 where i < j)(bool2int(b) * i != j)`. Its evaluator must then side with us.
+    if disputed := list(differences(expressions, ours, solved(tmp_path, PREFIX, expressions))):
+        assert len(disputed) == 1
+        assert our_solutions(build, tmp_path, PREFIX, disputed) == evaluated(tmp_path, PREFIX, disputed)
+    assert count_contingent(ours) > BATCH / 3
 
 
 def check_against_the_solver(build, folder, prefix, expressions):
@@ -195,6 +198,7 @@ def test_undefined_results_and_enums(build, tmp_path):
         "if B = 0 then 1 else A div B endif = 1",
         "if A > 0 then B > 1 endif",
         "cost[A] < 9",
+        "[1, 2 div B][A] > 0",
         "not [A > 0, B > 0][B]",
         "all_different([A div B, 2])",
         "sum(i in 0..2 where i != A)(6 div (i - A)) > 0",

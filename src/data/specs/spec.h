@@ -54,9 +54,11 @@ struct Spec {
   };
 
   struct Type {
+    enum class Kind { integers, truth_values, names };  // False is 0, and true is 1.
+
     std::string name;
     std::vector<Value> values;  // By ascending number.
-    bool is_enum = false;
+    Kind kind = Kind::integers;
     bool has_stimuli = false;
   };
 

@@ -10,6 +10,8 @@
 namespace interlock {
 namespace {
 
+using Kind = Spec::Type::Kind;
+
 constexpr std::size_t kMaxTypes = 1'000;
 constexpr std::size_t kMaxVariables = 1'000;
 constexpr std::int64_t kLargestValue = 1'000'000'000;
@@ -26,12 +28,20 @@ std::size_t resolve(const Yaml& node, const std::vector<Item>& items, std::strin
   throw InputError(node.where(), "no {} is named {}{}", what, json_string(name), did_you_mean(name, names));
 }
 
+// Other spellings of truth values, such as on and off, are names.
+Kind kind_of(const Yaml& node) {
+  if (node.if_integer()) return Kind::integers;
+  const std::string key = name_key(node.text());
+  return key == "true" || key == "false" ? Kind::truth_values : Kind::names;
+}
+
 // A name starts so that no CSV reader takes it for a marked value, (v) or [v], and no spreadsheet for a formula.
 Spec::Value read_value(const Yaml& node) {
   if (node.if_integer()) {
     const std::int64_t number = node.integer(-kLargestValue, kLargestValue);
     return {std::to_string(number), number};
   }
+  if (kind_of(node) == Kind::truth_values) return {node.boolean() ? "true" : "false", node.boolean()};
   const std::string name = node.text();
   const bool starts_well = is_identifier("_" + name.substr(0, 1)) && !name.empty() && !parse_number(name);
   if (!starts_well || std::ranges::any_of(name, [](unsigned char byte) { return std::iscntrl(byte); })) {
@@ -45,9 +55,9 @@ Spec::Type read_type(const Yaml::Entry& entry) {
   std::set<std::string> seen;
   const auto add = [&](const Yaml& node, std::string folder) {
     Spec::Value value = read_value(node);
-    if (type.values.empty()) type.is_enum = !node.if_integer();
-    if (type.is_enum == node.if_integer().has_value()) {
-      throw InputError(node.where(), "a type's values must be all whole numbers or all names");
+    if (type.values.empty()) type.kind = kind_of(node);
+    if (type.kind != kind_of(node)) {
+      throw InputError(node.where(), "a type's values must be all whole numbers, all names, or false and true");
     }
     if (!seen.insert(value.name).second) throw InputError(node.where(), "the value {} is given twice", value.name);
     value.folder = std::move(folder);
@@ -70,13 +80,13 @@ void read_types(const Yaml& node, Spec& spec) {
     if (spec.types.size() == kMaxTypes)
       throw InputError(entry.key.where(), "more types than the limit of {}", kMaxTypes);
     const Spec::Type& type = spec.types.emplace_back(read_type(entry));
-    if (!type.is_enum) continue;
+    if (type.kind != Kind::names) continue;
     for (const Spec::Value& value : type.values) names.insert(value.name);
   }
   spec.enum_names.assign(names.begin(), names.end());
   for (Spec::Type& type : spec.types) {
     for (Spec::Value& value : type.values) {
-      if (type.is_enum)
+      if (type.kind == Kind::names)
         value.number = std::ranges::lower_bound(spec.enum_names, value.name) - spec.enum_names.begin() + 1;
     }
     std::ranges::sort(type.values, {}, &Spec::Value::number);
@@ -104,8 +114,8 @@ std::vector<std::size_t> read_domain(const Yaml& node, const Spec& spec) {
     types.push_back(*type);
   }
   if (types.empty()) throw InputError(node.where(), "this variable has no type");
-  if (std::ranges::any_of(types, [&](auto type) { return spec.types[type].is_enum != spec.types[types[0]].is_enum; })) {
-    throw InputError(node.where(), "a variable's types must all hold whole numbers, or all hold names");
+  if (std::ranges::any_of(types, [&](auto type) { return spec.types[type].kind != spec.types[types[0]].kind; })) {
+    throw InputError(node.where(), "a variable's types must all hold the same kind of values");
   }
   return types;
 }

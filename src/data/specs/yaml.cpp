@@ -5,6 +5,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <set>
 
@@ -86,7 +87,11 @@ std::string Yaml::text() const {
   if (start == "!" && !tag.starts_with("tag:yaml.org")) {
     throw InputError(where(), "YAML reads a leading ! as a tag; put the text in quotes");
   }
-  return held_->node.Scalar();
+  const std::string& scalar = held_->node.Scalar();
+  if (std::ranges::any_of(scalar, [](unsigned char byte) { return std::iscntrl(byte) && !std::isspace(byte); })) {
+    throw InputError(where(), "this holds a control character; put text with backslashes in single quotes");
+  }
+  return scalar;
 }
 
 Snippet Yaml::snippet() const {

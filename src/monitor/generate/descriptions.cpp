@@ -62,7 +62,7 @@ std::string domain_values_yaml(const Spec& spec) {
       std::vector<std::string> values;
       values.reserve(type.values.size());
       for (const Spec::Value& value : type.values)
-        values.push_back(type.is_enum ? json_string(value.name) : value.name);
+        values.push_back(type.kind == Spec::Type::Kind::names ? json_string(value.name) : value.name);
       text += fmt::format("  {}: [{}]\n", json_string(variable.name), fmt::join(values, ", "));
     }
   }
