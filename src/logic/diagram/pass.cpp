@@ -4,6 +4,7 @@
 #include <numeric>
 #include <ranges>
 #include <stdexcept>
+#include <tuple>
 
 #include "logic/diagram/pair_map.h"
 
@@ -27,14 +28,47 @@ class Pass::Layout {
     }
     std::vector<NodeId> nodes;
     diagram_.for_each_node([&](NodeId node) { nodes.push_back(node); });
-    // Level by level, so that neighbouring cells do not wait for each other.
     std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return diagram_.variable(node); });
     for (const NodeId node : nodes) spread(node, add_sum(std::exchange(inflow(node), {})));
     for (const std::vector<Term>& terms : std::span(inflows_).last(pass_.terminals_)) add_sum(terms);
+    sort_sums();
   }
 
  private:
   using Cell = std::uint32_t;
+
+  Run shape_of(Cell cell) const {
+    const std::span<const Term> terms = pass_.terms_of(cell);
+    return {static_cast<std::uint32_t>(terms.size()), terms.size() == 2 && terms[0].b == one_ && terms[1].b == one_, 0};
+  }
+
+  // Orders the sums by their distance from the inputs, so that neighbours do not wait for each other, and then by
+  // shape. The terminals stay last.
+  void sort_sums() {
+    std::vector<std::uint32_t> depths(pass_.cells());
+    std::vector<std::tuple<std::uint32_t, std::uint32_t, bool, Cell>> order;
+    for (Cell cell = one_ + 1; cell < pass_.cells(); ++cell) {
+      for (const auto [a, b] : pass_.terms_of(cell)) depths[cell] = std::max({depths[cell], depths[a], depths[b]});
+      const Run shape = shape_of(cell);
+      order.emplace_back(++depths[cell], shape.terms, shape.plain, cell);
+    }
+    std::sort(order.begin(), order.end() - static_cast<std::ptrdiff_t>(pass_.terminals_));
+
+    std::vector<Cell> moved(pass_.cells());
+    std::iota(moved.begin(), moved.end(), 0);
+    std::vector<Term> terms;
+    std::vector<std::uint32_t> ends;
+    std::vector<Run>& runs = pass_.runs_;
+    for (const auto& [depth, size, plain, cell] : order) {
+      moved[cell] = one_ + 1 + static_cast<Cell>(ends.size());
+      for (const auto [a, b] : pass_.terms_of(cell)) terms.push_back({moved[a], moved[b]});
+      ends.push_back(static_cast<std::uint32_t>(terms.size()));
+      if (runs.empty() || runs.back().terms != size || runs.back().plain != plain) runs.push_back({size, plain, 0});
+      ++runs.back().sums;
+    }
+    pass_.terms_ = std::move(terms);
+    pass_.ends_ = std::move(ends);
+  }
 
   // The point in (first, last] that is a multiple of the highest power of two.
   static std::size_t middle(std::size_t first, std::size_t last) { return last & ~(std::bit_floor(first ^ last) - 1); }

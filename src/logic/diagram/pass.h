@@ -52,18 +52,18 @@ class Pass {
     assert(weights.size() == this->weights() && roots.size() == roots_ && cells.size() == this->cells());
     T* out = std::ranges::copy(roots, std::ranges::copy(weights, cells.data()).out).out;
     *out++ = Semiring::one();
-    const auto product = [in = cells.data()](const Term& term) { return Semiring::times(in[term.a], in[term.b]); };
+    const auto product = [in = cells.data()](Term term) { return Semiring::times(in[term.a], in[term.b]); };
     const Term* term = terms_.data();
-    for (const std::uint32_t end : ends_) {
-      const Term* const last = terms_.data() + end;
-      // Two running sums, so that one addition need not wait for the one before it.
-      T even = (last - term) % 2 == 0 ? Semiring::zero() : product(*term++);
-      T odd = Semiring::zero();
-      for (; term != last; term += 2) {
-        even = Semiring::plus(even, product(term[0]));
-        odd = Semiring::plus(odd, product(term[1]));
+    for (const auto [terms, plain, sums] : runs_) {
+      const T* const in = cells.data();
+      T* const last = out + sums;
+      if (plain) {
+        for (; out != last; term += 2) *out++ = Semiring::plus(in[term[0].a], in[term[1].a]);
+      } else if (terms == 1) {
+        for (; out != last; ++term) *out++ = product(*term);
+      } else {
+        for (; out != last; term += terms) *out++ = sum_of<Semiring>({term, terms}, product);
       }
-      *out++ = Semiring::plus(even, odd);
     }
     return cells.last(terminals_);
   }
@@ -114,6 +114,29 @@ class Pass {
     std::uint32_t a;
     std::uint32_t b;
   };
+  // Neighbouring sums of one shape, which a loop without a branch works out.
+  struct Run {
+    std::uint32_t terms;  // Of each.
+    bool plain;           // Two terms, whose second factors are both the number one.
+    std::uint32_t sums;
+  };
+
+  // With several running sums, so that one addition need not wait for the one before it.
+  template <class Semiring, class T = typename Semiring::Value>
+  static T sum_of(std::span<const Term> terms, auto&& product) {
+    T first = Semiring::zero();
+    T second = first;
+    T third = first;
+    T fourth = first;
+    for (; terms.size() >= 4; terms = terms.subspan(4)) {
+      first = Semiring::plus(first, product(terms[0]));
+      second = Semiring::plus(second, product(terms[1]));
+      third = Semiring::plus(third, product(terms[2]));
+      fourth = Semiring::plus(fourth, product(terms[3]));
+    }
+    for (const Term term : terms) first = Semiring::plus(first, product(term));
+    return Semiring::plus(Semiring::plus(first, second), Semiring::plus(third, fourth));
+  }
 
   // Cells are the weights, the roots' masses, the number one, and then sums, of which the terminals are the last.
   std::size_t first_sum() const { return weights() + roots_ + 1; }
@@ -148,6 +171,7 @@ class Pass {
   std::size_t terminals_;
   std::vector<Term> terms_;
   std::vector<std::uint32_t> ends_;  // Of each sum's terms.
+  std::vector<Run> runs_;
 };
 
 }  // namespace interlock
