@@ -273,6 +273,21 @@ TEST_CASE("states whose masses are further apart than a double's range each keep
   CHECK(belief.mass(Automaton::kInitial).log() == near(3000 * std::log(0.5)));
 }
 
+TEST_CASE("an automaton with too many letters is as exact, before and after its masses leave a double's range") {
+  const Filter filter(automaton_of("F a & F b & F c & F d & F e & F f"));
+  const Automaton& automaton = filter.automaton();
+  REQUIRE(!find_letters(automaton.transitions()));
+  REQUIRE(find_letters(automaton_of("F a & F b").transitions()));
+  const Evidence step = evidence_of(automaton, {{"a", .1}, {"b", .2}, {"c", .3}, {"d", .4}, {"e", .5}, {"f", .6}});
+  const State seen_a = state_after(automaton, {{"a", 1}});
+  Belief belief;
+  for (int steps = 1; steps <= 500; ++steps) {
+    filter.advance(belief, step);
+    CHECK(belief.mass(seen_a).log() ==
+          near(std::log1p(-std::pow(.9, steps)) + steps * std::log(.8 * .7 * .6 * .5 * .4)));
+  }
+}
+
 TEST_CASE("a prior cannot overrule a certain observation") {
   const Automaton automaton = automaton_of("G !p");
   const Filter filter(automaton, {.counts = {{0, 0, 1e9}}, .doubt = 1e-6});

@@ -1,6 +1,7 @@
 #include "logic/filter/filter.h"
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 #include <type_traits>
 #include <utility>
@@ -37,6 +38,7 @@ void spread(const Transitions& transitions, std::span<const Share> shares, Wide 
 // Doubles are several times faster, and are used whenever no product in the pass can leave their range.
 void spread(const Transitions& transitions, std::span<const Share> shares, const Evidence& evidence,
             std::vector<Share>& next) {
+  if (shares.empty()) return;
   const auto [least, most] = std::ranges::minmax_element(shares, std::less(), &Share::mass);
   if ((least->mass / most->mass).to_double() * evidence.least_probability() > kSmallestProduct) {
     spread<double>(transitions, shares, most->mass, evidence.weights(), next);
@@ -46,10 +48,40 @@ void spread(const Transitions& transitions, std::span<const Share> shares, const
   }
 }
 
+// The same through the letters. Their pass sees no state's mass, and the rest takes time only for the states given.
+void spread(const Transitions& transitions, const Letters& letters, std::span<const Share> shares,
+            const Evidence& evidence, std::vector<Share>& next) {
+  thread_local std::vector<double> cells;
+  thread_local std::vector<std::size_t> places;  // Where a terminal's share is in `next`, plus 1. Between calls, 0.
+  cells.resize(letters.pass.cells());
+  places.resize(std::max(places.size(), transitions.arrivals.size()));
+  const auto chances = letters.pass.forward<SumProduct<double>>(evidence.weights(), std::array{1.0}, cells);
+  for (std::size_t letter = 0; letter < chances.size(); ++letter) {
+    if (chances[letter] == 0) continue;
+    const Wide chance(chances[letter]);
+    for (const auto& [state, mass] : shares) {
+      const std::uint32_t terminal = letters.terminals(state, letter);
+      if (places[terminal] == 0) {
+        next.emplace_back(terminal, mass * chance);
+        places[terminal] = next.size();
+      } else {
+        next[places[terminal] - 1].mass += mass * chance;
+      }
+    }
+  }
+  for (Share& share : next) {
+    places[share.state] = 0;
+    const auto& [state, weight] = transitions.arrivals[share.state];
+    share = {state, share.mass * weight};
+  }
+}
+
 }  // namespace
 
 Filter::Filter(Automaton automaton, const Prior& prior)
-    : automaton_(std::move(automaton)), transitions_(weigh_transitions(automaton_, prior)) {}
+    : automaton_(std::move(automaton)),
+      transitions_(weigh_transitions(automaton_, prior)),
+      letters_(find_letters(transitions_.diagram)) {}
 
 void Filter::advance(Belief& belief, std::span<const std::uint32_t> values) const {
   if (values.size() != automaton_.variables().size()) throw std::invalid_argument("a step needs every variable");
@@ -86,8 +118,16 @@ void Filter::advance(Belief& belief, const Evidence& evidence) const {
       branching.push_back(share);
     }
   }
+  if (branching.empty() && direct.size() == 1) {
+    belief.shares_.front().state = direct.front().state;
+    return;
+  }
   belief.shares_.clear();
-  if (!branching.empty()) spread(transitions_, branching, evidence, belief.shares_);
+  if (letters_ && evidence.least_probability() > kSmallestProduct) {
+    spread(transitions_, *letters_, branching, evidence, belief.shares_);
+  } else {
+    spread(transitions_, branching, evidence, belief.shares_);
+  }
   belief.shares_.insert(belief.shares_.end(), direct.begin(), direct.end());
   belief.normalise();
 }

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "logic/automata/automaton.h"
 #include "logic/filter/belief.h"
 #include "logic/filter/evidence.h"
+#include "logic/filter/letters.h"
 #include "logic/filter/transitions.h"
 
 namespace interlock {
@@ -24,12 +26,13 @@ class Filter {
 
   // A step with a certain value for each variable, which must lie in its domain. It walks one path for each state.
   void advance(Belief& belief, std::span<const std::uint32_t> values) const;
-  // A step with evidence about the automaton's variables. Unless that is certain, it takes one pass over the diagram.
+  // A step with evidence about the automaton's variables. Unless that is certain, it takes one weighted pass.
   void advance(Belief& belief, const Evidence& evidence) const;
 
  private:
   Automaton automaton_;
   Transitions transitions_;
+  std::optional<Letters> letters_;
 };
 
 }  // namespace interlock

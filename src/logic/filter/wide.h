@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -43,7 +44,12 @@ class Wide {
   static constexpr double kDown = 0x1p-256;
   static constexpr std::int64_t kScaleOfZero = std::numeric_limits<std::int64_t>::min() / 4;
 
-  Wide(double mantissa, std::int64_t scale) : mantissa_(mantissa), scale_(mantissa == 0 ? kScaleOfZero : scale) {
+  Wide(double mantissa, std::int64_t scale) : mantissa_(mantissa), scale_(scale) {
+    // One comparison of the exponent's bits says whether the magnitude is in range.
+    if ((std::bit_cast<std::uint64_t>(mantissa) << 1 >> 53) - (1023 - kBits / 2) < kBits) [[likely]] {
+      return;
+    }
+    if (mantissa == 0) scale_ = kScaleOfZero;
     for (; std::abs(mantissa_) < 0x1p-128 && mantissa_ != 0; --scale_) mantissa_ *= kUp;
     for (; std::abs(mantissa_) >= 0x1p128 && std::isfinite(mantissa_); ++scale_) mantissa_ *= kDown;
   }
