@@ -18,7 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SPEC = ROOT / "examples/traces/real_time_response.yml"
 FORMULA = "G((q & X F r) -> ((p -> (!r U (s & !r))) U r))"
-PAST = "{r} -> !pre((!{r} and !{s}) since ({p} and !{s} and (!{r} since ({q} and !{r}))))"
+PAST = "{r} -> !(pre((!{r} and !{s}) since ({p} and !{s} and (!{r} since ({q} and !{r})))))"
 BLOCK = 10_000  # Random steps, which a log repeats.
 
 

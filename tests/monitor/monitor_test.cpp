@@ -133,6 +133,12 @@ TEST_CASE("a log may be saved as people save tables") {
   CHECK(!check_one("G trace", "trace\n1\n0\n").id);
 }
 
+TEST_CASE("trace names that differ only in case stay apart, with a note") {
+  const CheckedLog log = check("G a", "trace,a\nNorth,1\nnorth,1\n");
+  CHECK(log.traces.size() == 2);
+  CHECK(log.notes.at(0).find("are read as two traces") != std::string::npos);
+}
+
 TEST_CASE("a faulty log is refused with the place and the cause") {
   CHECK_REFUSED(check("G alarm", "alarn,b\n1,1\n"), "no column is named \"alarm\"; did you mean \"alarn\"?");
   CHECK_REFUSED(check("G a", "{\"b\": 1}\n"), "no column is named \"a\"");

@@ -3,6 +3,8 @@
 #include <deque>
 #include <unordered_map>
 
+#include "base/names.h"
+
 namespace interlock {
 namespace {
 
@@ -34,6 +36,19 @@ struct Trace {
   }
 };
 
+// Names that differ only in case or spacing are often one name typed twice, but may be two keys, so they stay apart.
+void note_lookalikes(const Path& path, CheckedLog& log) {
+  std::unordered_map<std::string, const std::string*> spellings;
+  for (const CheckedTrace& trace : log.traces) {
+    if (!trace.id) return;
+    const auto [first, added] = spellings.emplace(name_key(*trace.id), &*trace.id);
+    if (added) continue;
+    log.notes.push_back(fmt::format("{}: {} and {} are read as two traces; spell them alike if they are one",
+                                    path.string(), excerpt(*first->second), excerpt(*trace.id)));
+    return;
+  }
+}
+
 }  // namespace
 
 CheckedLog check_log(const Filter& filter, const Path& path, const LogOptions& options) {
@@ -53,6 +68,7 @@ CheckedLog check_log(const Filter& filter, const Path& path, const LogOptions& o
 
   CheckedLog checked{.notes = log.notes()};
   for (; !traces.empty(); traces.pop_front()) checked.traces.push_back(traces.front().result(filter.automaton()));
+  note_lookalikes(path, checked);
   return checked;
 }
 

@@ -13,8 +13,8 @@ constexpr const char* kTraceColumn = "trace";
 }  // namespace
 
 LogReader::LogReader(const Path& path, std::span<const Variable> variables, const LogOptions& options)
-    : vocabulary_(variables), options_(options), columns_(variables.size()), evidence_(variables) {
-  HeaderHint header{.names = vocabulary_.names()};
+    : codebook_(variables), options_(options), columns_(variables.size()), evidence_(variables) {
+  HeaderHint header{.names = codebook_.names()};
   header.names.push_back(options.trace.empty() ? kTraceColumn : options.trace);
   table_ = open_table(path, options.table, header);
   if (table_->may_gain_columns()) return;
@@ -35,7 +35,7 @@ std::optional<std::size_t> LogReader::find(const std::string& name) const {
 }
 
 void LogReader::bind_columns() {
-  const std::vector<std::string>& names = vocabulary_.names();
+  const std::vector<std::string>& names = codebook_.names();
   columns_seen_ = table_->columns().size();
   std::vector<const std::string*> readers(columns_seen_);
   for (std::size_t i = 0; i < names.size(); ++i) {
@@ -58,7 +58,7 @@ void LogReader::require_columns() const {
     throw InputError(Location{table_->where().file}, "no column is named {}{}", quote(name),
                      suggest_column(table_->columns(), name));
   };
-  for (std::size_t i = 0; i < columns_.size(); ++i) require(columns_[i], vocabulary_.names()[i]);
+  for (std::size_t i = 0; i < columns_.size(); ++i) require(columns_[i], codebook_.names()[i]);
   if (!options_.trace.empty()) require(trace_column_, options_.trace);
 }
 
@@ -93,7 +93,7 @@ void LogReader::read_row() {
   line_ = table_->where().line;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const std::string_view text = columns_[i] ? row[*columns_[i]].text : "";
-    if (!vocabulary_.read(i, text, evidence_)) throw InputError(table_->where(), "{}", vocabulary_.complaint(i, text));
+    if (!codebook_.read(i, text, evidence_)) throw InputError(table_->where(), "{}", codebook_.complaint(i, text));
   }
   if (!trace_column_) return;
   trace_ = trimmed(row[*trace_column_].text);

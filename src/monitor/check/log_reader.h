@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "data/tables/table.h"
-#include "monitor/check/vocabulary.h"
+#include "monitor/check/codebook.h"
 
 namespace interlock {
 
@@ -44,7 +44,7 @@ class LogReader {
   bool next_filled_row();
   void read_row();
 
-  Vocabulary vocabulary_;
+  Codebook codebook_;
   LogOptions options_;
   std::unique_ptr<Table> table_;
   std::vector<std::optional<std::size_t>> columns_;  // By variable.

@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/names.h"
 #include "data/tables/cell.h"
-#include "monitor/check/vocabulary.h"
+#include "monitor/check/codebook.h"
 
 namespace interlock {
 namespace {
@@ -43,7 +43,7 @@ std::string_view key_of(JsonField& field) {
 class LineReader::Parser {
  public:
   Parser(std::span<const Variable> variables, std::function<void(std::string_view)> note)
-      : vocabulary_(variables), note_(std::move(note)), line_{.evidence = Evidence(variables)} {}
+      : codebook_(variables), note_(std::move(note)), line_{.evidence = Evidence(variables)} {}
 
   const Line& read(std::string_view text) {
     padded_.resize(std::max(padded_.size(), text.size() + simdjson::SIMDJSON_PADDING));
@@ -102,7 +102,7 @@ class LineReader::Parser {
   }
 
   void read_values(JsonValue& values) {
-    given_.assign(vocabulary_.names().size(), 0);
+    given_.assign(codebook_.names().size(), 0);
     const std::string_view token = token_of(values);
     if (token == "{") {
       for (JsonField field : values.get_object()) read_value(key_of(field), field.value());
@@ -112,17 +112,17 @@ class LineReader::Parser {
     for (std::size_t i = 0; i < given_.size(); ++i) {
       if (given_[i] != 0) continue;
       line_.evidence.set_missing(i);
-      const std::string& name = vocabulary_.names()[i];
+      const std::string& name = codebook_.names()[i];
       if (is_news(name)) note_(fmt::format("there is no key {}, so its reading counts as missing", excerpt(name)));
     }
   }
 
   void read_value(std::string_view key, JsonValue& value) {
-    const std::optional<std::size_t> variable = vocabulary_.find_variable(key);
+    const std::optional<std::size_t> variable = codebook_.find_variable(key);
     if (!variable) {
       if (!is_news(key)) return;
       note_(fmt::format("{} is not in the property, and is ignored{}", excerpt(key),
-                        did_you_mean(key, vocabulary_.names())));
+                        did_you_mean(key, codebook_.names())));
       return;
     }
     const std::string_view token = token_of(value);
@@ -134,21 +134,21 @@ class LineReader::Parser {
       read_distribution(*variable, value.get_object());
     } else {
       const std::string_view text = token.front() == '"' ? value.get_string(true).value() : token;
-      if (!vocabulary_.read(*variable, text, line_.evidence)) reject(*variable, vocabulary_.complaint(*variable, text));
+      if (!codebook_.read(*variable, text, line_.evidence)) reject(*variable, codebook_.complaint(*variable, text));
     }
   }
 
   void read_distribution(std::size_t variable, simdjson::ondemand::object object) {
-    const auto name = [&] { return excerpt(vocabulary_.names()[variable]); };
+    const auto name = [&] { return excerpt(codebook_.names()[variable]); };
     weights_.assign(line_.evidence.weights(variable).size(), kUnlisted);
     std::string fault;
     double total = 0;
     for (JsonField field : object) {
       const std::string_view key = key_of(field);
-      const std::optional<std::uint32_t> value = vocabulary_.find_value(variable, key);
+      const std::optional<std::uint32_t> value = codebook_.find_value(variable, key);
       const double probability = parse_number(token_of(field.value())).value_or(-1);
       if (!value) {
-        fault = vocabulary_.complaint(variable, key);
+        fault = codebook_.complaint(variable, key);
       } else if (probability < 0 || weights_[*value] != kUnlisted) {
         fault = fmt::format("the value {} of {} needs one probability from 0 to 1", excerpt(key), name());
       } else {
@@ -179,7 +179,7 @@ class LineReader::Parser {
     return true;
   }
 
-  Vocabulary vocabulary_;
+  Codebook codebook_;
   std::function<void(std::string_view)> note_;
   std::vector<std::string> noted_;
   simdjson::ondemand::parser json_;

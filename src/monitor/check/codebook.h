@@ -14,9 +14,9 @@
 namespace interlock {
 
 // How an automaton's variables and their values are written in a log. The variables must outlive it.
-class Vocabulary {
+class Codebook {
  public:
-  explicit Vocabulary(std::span<const Variable> variables);
+  explicit Codebook(std::span<const Variable> variables);
 
   const std::vector<std::string>& names() const { return names_; }
   std::optional<std::size_t> find_variable(std::string_view name) const;

@@ -1,4 +1,4 @@
-#include "monitor/check/vocabulary.h"
+#include "monitor/check/codebook.h"
 
 #include <fmt/format.h>
 
@@ -44,7 +44,7 @@ std::optional<std::uint32_t> parse_truth(std::string_view text) {
 
 }  // namespace
 
-Vocabulary::Vocabulary(std::span<const Variable> variables) : variables_(variables) {
+Codebook::Codebook(std::span<const Variable> variables) : variables_(variables) {
   for (const Variable& variable : variables) {
     places_.emplace(variable.name, names_.size());
     names_.push_back(variable.name);
@@ -54,12 +54,12 @@ Vocabulary::Vocabulary(std::span<const Variable> variables) : variables_(variabl
   }
 }
 
-std::optional<std::size_t> Vocabulary::find_variable(std::string_view name) const {
+std::optional<std::size_t> Codebook::find_variable(std::string_view name) const {
   const auto found = places_.find(name);
   return found == places_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<std::uint32_t> Vocabulary::find_value(std::size_t variable, std::string_view text) const {
+std::optional<std::uint32_t> Codebook::find_value(std::size_t variable, std::string_view text) const {
   const auto& values = values_[variable];
   if (values.empty()) return parse_truth(text);
   auto found = values.find(text);
@@ -67,7 +67,7 @@ std::optional<std::uint32_t> Vocabulary::find_value(std::size_t variable, std::s
   return found == values.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool Vocabulary::read(std::size_t variable, std::string_view text, Evidence& evidence) const {
+bool Codebook::read(std::size_t variable, std::string_view text, Evidence& evidence) const {
   const bool boolean = values_[variable].empty();
   if (const auto plain = boolean ? parse_plain_truth(text) : std::nullopt) {
     evidence.set_value(variable, *plain);
@@ -86,7 +86,7 @@ bool Vocabulary::read(std::size_t variable, std::string_view text, Evidence& evi
   return true;
 }
 
-std::string Vocabulary::complaint(std::size_t variable, std::string_view text) const {
+std::string Codebook::complaint(std::size_t variable, std::string_view text) const {
   const Variable& wanted = variables_[variable];
   return fmt::format("{} is no reading of {}, which takes {}", excerpt(text), quote(wanted.name),
                      wanted.is_boolean() ? "true, false or a probability from 0 to 1" : quoted_list(wanted.values));
