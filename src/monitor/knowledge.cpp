@@ -18,6 +18,17 @@ constexpr std::size_t kMaxGroundPredicates = 2'000;
 
 Position position_of(const Location& where) { return {where.line, where.column}; }
 
+Formula formula_of(const Spec& spec) {
+  const Syntax syntax = syntax_named(spec.syntax);
+  try {
+    return parse_formula(spec.formula.text, {syntax, spec.file, position_of(spec.formula.where)});
+  } catch (const InputError& error) {
+    if (syntax != Syntax::flloat) throw;
+    throw InputError("{} (read in flloat's syntax; `syntax: interlock` adds deadlines, W, patterns and symbols)",
+                     error.what());
+  }
+}
+
 template <class Item>
 std::string suggest(const std::string& name, const std::vector<Item>& items) {
   std::vector<std::string> names;
@@ -170,8 +181,7 @@ std::vector<std::size_t> tested_by(const Diagram& diagram, NodeId root) {
 }  // namespace
 
 Knowledge compile_knowledge(const Spec& spec, CompileOptions options) {
-  const Formula formula = parse_formula(
-      spec.formula.text, {.syntax = Syntax::flloat, .file = spec.file, .start = position_of(spec.formula.where)});
+  const Formula formula = formula_of(spec);
   std::vector<GroundPredicate> predicates = ground_predicates(spec, formula);
   auto [order, truths, possible] = compile_predicates(model_of(spec, predicates), options.max_nodes);
 

@@ -74,6 +74,7 @@ TEST_CASE("a fault in a spec is placed and named") {
   CHECK_REFUSED(parse("formula: p\npredicates: {\"p(A\": x}"), "expected a heading such as p(A,B)");
   CHECK_REFUSED(parse("formula: p\npredicates: {\"\": x}"), "expected a heading such as p(A,B)");
   CHECK_REFUSED(parse("formula: \"\\e[2J\""), "control character");
+  CHECK_REFUSED(parse("length:\u00a05\n" + kMinimal), "no-break spaces");
   CHECK_REFUSED(parse("formula: caf\xe9"), "not UTF-8");
   CHECK_REFUSED(parse(""), "s.yml: expected a map");
 }

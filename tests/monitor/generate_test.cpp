@@ -123,6 +123,12 @@ TEST_CASE("a type of false and true holds truth values, and not two names number
   CHECK(knowledge.truths.evaluate(knowledge.truths.roots()[0], Assignment{1}) == 1);
 }
 
+TEST_CASE("a spec may ask for another syntax than flloat's") {
+  const std::string spec = kDigits + kLess + "formula: F[0..2] p(X,Y)\n";
+  CHECK_REFUSED(knowledge_of(spec), "`syntax: interlock` adds deadlines");
+  CHECK(knowledge_of(spec + "syntax: interlock").automaton.states() == 5);
+}
+
 TEST_CASE("a fault in a formula or a predicate points into the spec") {
   CHECK_REFUSED(knowledge_of(kDigits + kLess + "formula: G q(X,Y)"), "s.yml:4:12: no predicate is named \"q\"");
   CHECK_REFUSED(knowledge_of(kDigits + kLess + "formula: G p(X)"), "defined with 2 parameters, but is given 1");

@@ -80,6 +80,7 @@ struct Spec {
 
   std::string file;
   Snippet formula;
+  std::string syntax = "flloat";  // The formula's. This key is not LTLZinc's.
   Snippet prefix;
   std::vector<Predicate> predicates;
   std::vector<Type> types;

@@ -26,6 +26,16 @@ Location locate(const std::string& file, const YAML::Mark& mark) {
 
 std::string shown(const std::string& text) { return json_string(text.substr(0, kLongestShown)); }
 
+// The library's message, and a likely cause that the eye would miss.
+std::string explain(const YAML::Exception& error, std::string_view text) {
+  if (error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE)) {
+    return "unknown escape; put text with backslashes in single quotes";
+  }
+  if (text.find("\u00a0") != std::string_view::npos) return error.msg + "; replace the file's no-break spaces";
+  const bool has_bare_returns = text.find('\n') == std::string_view::npos && text.find('\r') != std::string_view::npos;
+  return error.msg + (has_bare_returns ? "; save it with LF or CRLF line ends" : "");
+}
+
 }  // namespace
 
 struct Yaml::Document {
@@ -62,9 +72,7 @@ Yaml Yaml::parse(std::string_view text, const std::string& file) {
   } catch (const YAML::DeepRecursion& error) {
     throw InputError(locate(file, error.mark), "nested deeper than the limit of {} levels", error.depth());
   } catch (const YAML::Exception& error) {
-    const bool is_escape = error.msg.starts_with(YAML::ErrorMsg::INVALID_ESCAPE);
-    throw InputError(locate(file, error.mark), "this is not YAML: {}",
-                     is_escape ? "unknown escape; put text with backslashes in single quotes" : error.msg);
+    throw InputError(locate(file, error.mark), "this is not YAML: {}", explain(error, text));
   }
 }
 

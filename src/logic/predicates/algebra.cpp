@@ -42,20 +42,35 @@ void Algebra::spend(std::size_t work) {
   if (work_ > kMaxWork) throw OverBudget("gave up at the budget of {} steps of evaluation", kMaxWork / kWorkPerElement);
 }
 
-NodeId Algebra::calculate(NodeId a, NodeId b, Operation operation) {
+NodeId Algebra::apply(NodeId a, NodeId b, Terminal if_undefined, auto operation) {
   spend(1);
   return builder_.apply(a, b, [&](Terminal x, Terminal y) {
     ++work_;
-    return x == kUndefined || y == kUndefined ? kUndefined : operation(x, y);
+    return x == kUndefined || y == kUndefined ? if_undefined : operation(x, y);
   });
 }
 
-NodeId Algebra::compare(NodeId a, NodeId b, Operation relation) {
-  spend(1);
-  return builder_.apply(a, b, [&](Terminal x, Terminal y) {
-    ++work_;
-    return x == kUndefined || y == kUndefined ? 0 : relation(x, y);
-  });
+NodeId Algebra::calculate(NodeId a, NodeId b, Operation operation) { return apply(a, b, kUndefined, operation); }
+NodeId Algebra::compare(NodeId a, NodeId b, Operation relation) { return apply(a, b, 0, relation); }
+
+NodeId Algebra::sign_of_sum(std::span<const NodeId> addends) {
+  // The least and the most that the addends from each one on can add.
+  std::vector<Terminal> least(addends.size() + 1);
+  std::vector<Terminal> most(addends.size() + 1);
+  for (std::size_t i = addends.size(); i-- > 0;) {
+    std::vector<Terminal> values = builder_.terminals(addends[i]);
+    std::erase(values, kUndefined);
+    if (values.empty()) return addends[i];
+    least[i] = integers::plus(least[i + 1], std::ranges::min(values));
+    most[i] = integers::plus(most[i + 1], std::ranges::max(values));
+  }
+  NodeId sum = builder_.constant(0);
+  for (std::size_t i = 0; i < addends.size(); ++i) {
+    sum = apply(sum, addends[i], kUndefined, [&](Terminal x, Terminal y) {
+      return std::clamp(integers::plus(x, y), -most[i + 1] - 1, -least[i + 1] + 1);
+    });
+  }
+  return sum;
 }
 
 NodeId Algebra::is_defined(const Term& term) {

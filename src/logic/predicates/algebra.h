@@ -3,6 +3,7 @@
 #include <functional>
 #include <limits>
 #include <map>
+#include <span>
 #include <variant>
 #include <vector>
 
@@ -56,6 +57,9 @@ class Algebra {
   NodeId calculate(NodeId a, NodeId b, Operation operation);
   // False where either operand is undefined.
   NodeId compare(NodeId a, NodeId b, Operation relation);
+  // -1, 0 or 1. A partial sum that the later addends cannot bring back to zero is cut short, which keeps the diagrams
+  // on the way far smaller than those of the two sides of an equation.
+  NodeId sign_of_sum(std::span<const NodeId> addends);
   NodeId is_defined(const Term& term);
   NodeId undefined_unless(NodeId condition, NodeId integer);
   // `choose(v)` where the integer has the value v, which may be kUndefined.
@@ -75,6 +79,8 @@ class Algebra {
   NodeId is_subset(const SetTerm& a, const SetTerm& b);
 
  private:
+  NodeId apply(NodeId a, NodeId b, Terminal if_undefined, auto operation);
+
   DiagramBuilder& builder_;
   std::size_t work_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "logic/predicates/evaluator.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include "logic/predicates/functions.h"
@@ -12,6 +13,8 @@ using Kind = Expression::Kind;
 // Of expressions, generators and the definitions that they name, together.
 constexpr std::size_t kMaxDepth = 1'000;
 
+bool is_sum(const Expression& node) { return node.kind == Kind::plus || node.kind == Kind::minus; }
+
 }  // namespace
 
 Term Evaluator::evaluate(const Expression& expression, Bindings bindings) {
@@ -23,17 +26,18 @@ Term Evaluator::evaluate(const Expression& expression, Bindings bindings) {
 
 Term Evaluator::term(const Expression& node) {
   const auto here = [&] { return Location{file_, node.position.line, node.position.column}; };
-  const std::size_t levels = node.kind == Kind::comprehension ? node.operands.size() : 1;
+  const std::size_t outer = depth_;
+  depth_ += node.kind == Kind::comprehension ? node.operands.size() : 1;
   try {
-    if ((depth_ += levels) > kMaxDepth) throw TermError("nested deeper than the limit of {} levels", kMaxDepth);
+    if (depth_ > kMaxDepth) throw TermError("nested deeper than the limit of {} levels", kMaxDepth);
     algebra_.spend(1);
     Term result = dispatch(node);
-    depth_ -= levels;
+    depth_ = outer;
     return result;
   } catch (const TermError& error) {
     throw InputError(here(), "{}", error.what());
   } catch (const OverBudget& error) {
-    if (depth_ -= levels; depth_ > 0) throw;
+    if (outer > 0) throw;  // No one part is to blame.
     throw OverBudget(here(), "{}", error.what());
   }
 }
@@ -174,6 +178,15 @@ NodeId Evaluator::conjunction(const Expression& node) {
   return all;
 }
 
+void Evaluator::collect_addends(const Expression& node, Terminal sign, std::vector<NodeId>& addends) {
+  if (!is_sum(node))
+    return addends.push_back(algebra_.calculate(builder_.constant(sign), scalar(node), integers::times));
+  ++depth_;
+  collect_addends(node.operands[0], sign, addends);
+  collect_addends(node.operands[1], node.kind == Kind::plus ? sign : -sign, addends);
+  --depth_;
+}
+
 Term Evaluator::on_sets(const Expression& node) {
   const SetTerm a = set(node.operands[0]);
   const SetTerm b = set(node.operands[1]);
@@ -220,6 +233,12 @@ Term Evaluator::on_scalars(const Expression& node) {
       {Kind::div, integers::div},
       {Kind::mod, integers::mod},
   };
+  if (node.type == ValueType::boolean && std::ranges::any_of(node.operands, is_sum)) {
+    std::vector<NodeId> addends;
+    collect_addends(node.operands[0], 1, addends);
+    collect_addends(node.operands[1], -1, addends);
+    return algebra_.compare(algebra_.sign_of_sum(addends), builder_.constant(0), operations.at(node.kind));
+  }
   const NodeId a = scalar(node.operands[0]);
   const NodeId b = scalar(node.operands[1]);
   if (node.kind == Kind::range) return algebra_.range(a, b);

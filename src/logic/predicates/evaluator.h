@@ -40,6 +40,7 @@ class Evaluator {
   Term choose(NodeId condition, const Term& then, const Term& otherwise, ValueType type);
   Term call(const Expression& node);
   NodeId conjunction(const Expression& node);
+  void collect_addends(const Expression& node, Terminal sign, std::vector<NodeId>& addends);
   Term on_sets(const Expression& node);
   Term on_scalars(const Expression& node);
 
