@@ -149,8 +149,9 @@ LEAVES = {
 
 
 def random_expressions(seed, total):
-    """If `total`, none indexes an array or divides by a variable. Otherwise none has a global, which needs a solver."""
-    left_out = r"(cost|\])\[" if total else "<global>"
+    """If `total`, none indexes an array or divides by a variable. Otherwise none has a global, which needs a solver,
+    or ranges over an array, which costs MiniZinc all solutions of the model when an element is undefined."""
+    left_out = r"(cost|\])\[" if total else "<global>|x in <ints>"
     rng = random.Random(seed)
     leaves = LEAVES | ({"op": ["+", "-", "*", "div 2 +", "mod 3 -", "div -2 *", "mod -2 +"]} if total else {})
 
