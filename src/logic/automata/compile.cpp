@@ -1,9 +1,8 @@
 #include "logic/automata/compile.h"
 
-#include <numeric>
-
 #include "logic/automata/composition.h"
 #include "logic/automata/obligations.h"
+#include "logic/automata/order.h"
 
 namespace interlock {
 namespace {
@@ -51,8 +50,7 @@ Automaton rebuild(const Automaton& source, std::vector<Variable> variables, cons
 
 Automaton compile(const Formula& formula, const CompileOptions& options) {
   const Terms terms(formula);
-  std::vector<std::uint32_t> levels(terms.atoms().size());
-  std::iota(levels.begin(), levels.end(), 0);
+  const std::vector<std::uint32_t> levels = order_atoms(terms);
   std::vector<Variable> variables(levels.size());
   for (std::size_t i = 0; i < levels.size(); ++i) variables[levels[i]].name = terms.atoms()[i];
   return to_automaton(translate(terms, levels, options), std::move(variables), options.empty == EmptyTrace::accept,

@@ -18,7 +18,7 @@ class Composition {
 
   Machine machine_of(Literal literal) {
     const Terms::Term& term = terms_[literal];
-    if (term.kind != Kind::conjunction && term.kind != Kind::equivalence) {
+    if (!terms_.extent(literal).temporal || term.kind >= Kind::next) {
       return finish(progress(terms_, literal, levels_, options_, work_));
     }
     if (Terms::is_negated(literal)) return complement(machine_of(Terms::negation(literal)));
@@ -28,7 +28,14 @@ class Composition {
   }
 
  private:
-  Machine finish(Machine machine) { return minimal(std::move(machine), options_); }
+  // Each step keeps to the budget by itself. This bounds the time of them all, and the memory of those that wait.
+  Machine finish(Machine machine) {
+    constexpr std::size_t kBudgetsInAll = 3;
+    constexpr std::size_t kVariablesPerNode = 8;
+    work_ += machine.node_count() + levels_.size() / kVariablesPerNode;
+    check_nodes(work_ / kBudgetsInAll, options_.max_nodes);
+    return minimal(std::move(machine), options_);
+  }
 
   Machine all_of(const std::vector<Literal>& operands) {
     std::multimap<std::size_t, Machine> by_size;

@@ -189,8 +189,4 @@ Diagram DiagramBuilder::release(std::vector<NodeId> roots) && {
   return frozen;
 }
 
-void DiagramBuilder::give_up() const {
-  throw OverBudget("gave up at the budget of {} decision diagram nodes", max_nodes_);
-}
-
 }  // namespace interlock

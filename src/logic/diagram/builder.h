@@ -23,6 +23,13 @@ class OverBudget : public InputError {
   using InputError::InputError;
 };
 
+// Throws OverBudget if they are more than `max_nodes`.
+inline void check_nodes(std::size_t nodes, std::size_t max_nodes) {
+  if (nodes > max_nodes) [[unlikely]] {
+    throw OverBudget("gave up at the budget of {} decision diagram nodes", max_nodes);
+  }
+}
+
 // Makes the nodes of a diagram. Nothing is freed before the builder is: to drop what is no longer needed, `freeze`
 // what is and `import` it into a new one.
 class DiagramBuilder : public Nodes {
@@ -79,9 +86,7 @@ class DiagramBuilder : public Nodes {
   Diagram release(std::vector<NodeId> roots) &&;
 
   // For operations built on this class: throws OverBudget if `count` things to remember are too many.
-  void check_budget(std::size_t count) const {
-    if (count > max_nodes_) give_up();
-  }
+  void check_budget(std::size_t count) const { check_nodes(count, max_nodes_); }
 
  private:
   struct Bucket {
@@ -101,7 +106,6 @@ class DiagramBuilder : public Nodes {
   NodeId append(std::size_t tested, std::span<const NodeId, Extent> children);
   NodeId wide_constant(Terminal value);
   void grow();
-  [[noreturn]] void give_up() const;
 
   std::size_t max_nodes_;
   // A node is usually the first to have its newest child as that, and is then found here, by the child's slot.
