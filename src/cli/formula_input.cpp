@@ -1,8 +1,27 @@
 #include "cli/formula_input.h"
 
+#include "cli/console.h"
 #include "logic/syntax/temporal.h"
 
 namespace interlock::cli {
+namespace {
+
+// Fb and GFp0 are more often slips than names.
+void note_glued_operator(const Formula& property) {
+  std::string glued;
+  for_each_atom(property, [&](const Formula& leaf) {
+    const std::string& name = leaf.name;
+    const std::size_t letter = name.find_first_not_of("FGX");
+    if (letter > 0 && letter == name.find_last_not_of("0123456789") && letter < name.size() && name[letter] >= 'a' &&
+        name[letter] <= 'z') {
+      glued = name;
+    }
+  });
+  if (glued.empty()) return;
+  console_progress().note(glued + " is read as one atom; if it starts with an operator, add a space or --syntax spot");
+}
+
+}  // namespace
 
 Command& FormulaInput::add_options(Command& command) {
   return command.optional("-f,--file", file, "A file that holds the formula")
@@ -15,8 +34,10 @@ Command& FormulaInput::add_options(Command& command) {
 Formula FormulaInput::formula() const {
   constexpr std::size_t kMaxBytes = std::size_t{4} << 20;
   if (text.empty() == file.empty()) throw InputError("give a formula, or a file that holds one with -f, but not both");
-  if (file.empty()) return parse_formula(text, {.syntax = syntax_named(syntax)});
-  return parse_formula(read_file(file, kMaxBytes), {.syntax = syntax_named(syntax), .file = file.string()});
+  const ParseOptions reading{.syntax = syntax_named(syntax), .file = file.empty() ? "formula" : file.string()};
+  Formula property = parse_formula(file.empty() ? text : read_file(file, kMaxBytes), reading);
+  if (reading.syntax != Syntax::spot) note_glued_operator(property);
+  return property;
 }
 
 CompileOptions FormulaInput::options() const {
