@@ -13,7 +13,6 @@
 namespace interlock::cli {
 namespace {
 
-constexpr std::size_t kEdgesListedUnasked = 100;
 constexpr std::size_t kStepsShown = 30;
 
 struct Arguments {
@@ -104,6 +103,20 @@ std::string listing(const Automaton& automaton) {
   return text;
 }
 
+// Nothing, unless it fits on a few screens.
+std::optional<std::string> short_listing(const Automaton& automaton) {
+  constexpr std::size_t kEdges = 100;
+  constexpr std::size_t kNodes = 2000;
+  constexpr std::size_t kBytes = 8000;
+  if (automaton.transitions().node_count() > kNodes || has_more_edges(automaton, kEdges)) return std::nullopt;
+  try {
+    std::string text = listing(automaton);
+    return text.size() <= kBytes ? std::optional(std::move(text)) : std::nullopt;
+  } catch (const OverBudget&) {
+    return std::nullopt;
+  }
+}
+
 void print_text(const Compiled& compiled, std::optional<bool> edges) {
   const Automaton& automaton = compiled.automaton;
   const auto count = [](std::size_t n, const char* noun) { return fmt::format("{} {}{}", n, noun, n == 1 ? "" : "s"); };
@@ -117,17 +130,8 @@ void print_text(const Compiled& compiled, std::optional<bool> edges) {
   }
   print_trace("satisfying", automaton, compiled.satisfying);
   print_trace("violating", automaton, compiled.violating);
-  if (edges) {
-    if (*edges) fmt::print("{}", listing(automaton));
-  } else if (has_more_edges(automaton, kEdgesListedUnasked)) {
-    fmt::print("--edges lists the states and their edges.\n");
-  } else {
-    try {
-      fmt::print("{}", listing(automaton));
-    } catch (const OverBudget& refusal) {
-      console_progress().note(refusal.what());
-    }
-  }
+  if (edges == true) fmt::print("{}", listing(automaton));
+  if (!edges) fmt::print("{}", short_listing(automaton).value_or("--edges lists the states and their edges.\n"));
 }
 
 Exit run(const Arguments& arguments) {

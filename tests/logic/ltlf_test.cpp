@@ -72,7 +72,7 @@ TEST_CASE("each dialect of LTLf has its own meaning") {
   CHECK(read_as(Syntax::spot, "a -> b -> c") == "a -> (b -> c)");
   CHECK(read_as(Syntax::spot, "a <-> b <-> c") == "a <-> (b <-> c)");
   CHECK(read_as(Syntax::spot, "a R b U c") == "a R (b U c)");
-  CHECK(read_as(Syntax::flloat, "X a & WX p(X, Y) | end") == "X a & WX p(X,Y) | G false");
+  CHECK(read_as(Syntax::flloat, "X a & WX p(X, Y)") == "X a & WX p(X,Y)");
   CHECK(read_as(Syntax::flloat, "a -> b -> c") == "(a -> b) -> c");
   CHECK(read_as(Syntax::flloat, "a <-> b <-> c") == "(a <-> b) & (b <-> c)");
   CHECK(read_as(Syntax::flloat, "a R b U c") == "(a R b) U c");

@@ -4,6 +4,7 @@ Both get one order of atoms, so their diagrams can be walked together without li
 """
 
 import json
+import math
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +18,8 @@ def difference(text, ours):
     owner = spot.make_twa_graph(names)
     variables = [owner.register_ap(atom) for atom in ours["atoms"]]
     assert variables == sorted(variables)
-    theirs = list(spot.ltlf_to_mtdfa_compose(spot.formula(text), dict=names).states)
+    automaton = spot.ltlf_to_mtdfa_compose(spot.formula(text), dict=names)
+    theirs = automaton.states
 
     # Spot's terminal is twice a state, plus one if the trace may end there; the two constants are the sinks.
     constants = {buddy.bddfalse.id(): False, buddy.bddtrue.id(): True}
@@ -30,13 +32,12 @@ def difference(text, ours):
         if (mine, key) in seen:
             continue
         seen.add((mine, key))
-        is_leaf = key in constants or buddy.bdd_is_terminal(other)
-        # Minimal automata of one language differ only in the names of their states, and so do their diagrams.
-        if is_leaf != (mine < 0) or (not is_leaf and variables[ours["nodes"][mine][0]] != buddy.bdd_var(other)):
-            return "the diagrams have different shapes"
-        if not is_leaf:
-            _, low, high = ours["nodes"][mine]
-            pairs += [(low, buddy.bdd_low(other)), (high, buddy.bdd_high(other))]
+        my_level = math.inf if mine < 0 else variables[ours["nodes"][mine][0]]
+        its_level = math.inf if key in constants or buddy.bdd_is_terminal(other) else buddy.bdd_var(other)
+        if (level := min(my_level, its_level)) < math.inf:
+            my_children = ours["nodes"][mine][1:] if my_level == level else (mine, mine)
+            its_children = (buddy.bdd_low(other), buddy.bdd_high(other)) if its_level == level else (other, other)
+            pairs += zip(my_children, its_children, strict=True)
             continue
         state, accepts = (None, constants[key]) if key in constants else divmod(buddy.bdd_get_terminal(other), 2)
         root, accepting = ours["states"][-1 - mine]

@@ -54,7 +54,6 @@ bool has_more_edges(const Automaton& automaton, std::size_t limit) {
 }
 
 std::vector<Edge> all_edges(const Automaton& automaton) {
-  constexpr std::size_t kMaxSymbols = 5'000'000;
   if (has_more_edges(automaton, kMaxEdges)) {
     throw OverBudget("the automaton has too many edges to write down: more than the limit of {}", kMaxEdges);
   }
@@ -65,9 +64,7 @@ std::vector<Edge> all_edges(const Automaton& automaton) {
       symbols += size_of(edge.guard);
       edges.push_back(std::move(edge));
     }
-    if (symbols > kMaxSymbols) {
-      throw OverBudget("the guards are too long to write down: more than the limit of {} symbols", kMaxSymbols);
-    }
+    check_guard_symbols(symbols);
   }
   return edges;
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "logic/diagram/builder.h"
 
@@ -76,6 +77,7 @@ class GuardWriter {
     if (lower == kFalse || cubes_.size() > limit_) return kFalse;
     if (upper == kTrue) {
       cubes_.push_back(chain(Kind::conjunction, path_));
+      check_guard_symbols(symbols_ += size_of(cubes_.back()));
       return kTrue;
     }
     const std::size_t variable = std::min(builder_.variable(lower), builder_.variable(upper));
@@ -109,28 +111,60 @@ class GuardWriter {
   DiagramBuilder& builder_;
   const std::vector<Variable>& variables_;
   std::size_t limit_ = 0;
+  std::size_t symbols_ = 0;
   std::vector<Formula> path_;
   std::vector<Formula> cubes_;
 };
 
+// For a node of the transitions, the condition under which it leads to each state. It takes one walk for all states.
+class Guards {
+ public:
+  using ByState = std::map<State, NodeId>;
+
+  Guards(DiagramBuilder& builder, const Diagram& transitions) : builder_(builder), transitions_(transitions) {}
+
+  const ByState& of(NodeId node) {
+    ByState& guards = known_[node];
+    if (!guards.empty()) return guards;
+    if (Nodes::is_terminal(node)) return guards = {{static_cast<State>(transitions_.value(node)), kTrue}};
+    const std::span<const NodeId> children = transitions_.children(node);
+    std::map<State, std::vector<NodeId>> branches;
+    for (std::size_t value = 0; value < children.size(); ++value) {
+      for (const auto& [state, guard] : of(children[value])) {
+        branches.try_emplace(state, children.size(), kFalse).first->second[value] = guard;
+      }
+    }
+    builder_.check_budget(work_ += branches.size() * children.size());
+    for (const auto& [state, row] : branches) guards.emplace(state, builder_.node(transitions_.variable(node), row));
+    return guards;
+  }
+
+ private:
+  DiagramBuilder& builder_;
+  const Diagram& transitions_;
+  std::unordered_map<NodeId, ByState> known_;
+  std::size_t work_ = 0;
+};
+
 std::vector<Edge> edges(const Automaton& automaton, State state, Formula (GuardWriter::*write)(NodeId)) {
-  const Diagram& transitions = automaton.transitions();
-  DiagramBuilder builder(transitions.sizes());
+  DiagramBuilder builder(automaton.transitions().sizes());
+  Guards guards(builder, automaton.transitions());
   GuardWriter writer(builder, automaton.variables());
-  std::vector<State> successors = automaton.successors(state);
-  std::ranges::sort(successors);
   std::vector<Edge> found;
-  for (const State successor : successors) {
-    Combination guard(builder, transitions, transitions, [&](NodeId node, NodeId /*unused*/) -> std::optional<NodeId> {
-      if (!Nodes::is_terminal(node)) return std::nullopt;
-      return transitions.value(node) == successor ? kTrue : kFalse;
-    });
-    found.push_back({state, successor, (writer.*write)(guard(transitions.roots()[state], kFalse))});
+  for (const auto& [successor, guard] : guards.of(automaton.transitions().roots()[state])) {
+    found.push_back({state, successor, (writer.*write)(guard)});
   }
   return found;
 }
 
 }  // namespace
+
+void check_guard_symbols(std::size_t symbols) {
+  constexpr std::size_t kMaxSymbols = 4'000'000;
+  if (symbols > kMaxSymbols) {
+    throw OverBudget("the guards are too long to write down: they pass the limit of {} symbols", kMaxSymbols);
+  }
+}
 
 std::vector<Edge> edges_from(const Automaton& automaton, State state) {
   return edges(automaton, state, &GuardWriter::as_factors);

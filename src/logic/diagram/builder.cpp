@@ -54,7 +54,8 @@ template <std::size_t Extent>
 NodeId DiagramBuilder::intern(std::size_t tested, std::span<const NodeId, Extent> children) {
   const auto is_wanted = [&](NodeId known) {
     const NodeId* words = &words_[bits(known)];
-    return bits(words[0]) == tested && std::equal(children.begin(), children.end(), words + 1);
+    // With a predicate it is a short loop, and no call to memcmp.
+    return bits(words[0]) == tested && std::equal(children.begin(), children.end(), words + 1, std::equal_to());
   };
   // As signed numbers, terminals come before all other nodes.
   const NodeId newest = std::ranges::max(children, {}, [](NodeId next) { return static_cast<std::int32_t>(next); });

@@ -28,7 +28,8 @@ class PairMap {
   // The pair must be absent.
   void insert(std::uint32_t first, std::uint32_t second, std::uint32_t value) {
     if (++size_ * 3 > entries_.size() * 2) {
-      for (const Entry& entry : std::exchange(entries_, LargeVector<Entry>(entries_.size() * 2))) {
+      const std::size_t factor = entries_.size() < kGrowSlowlyFrom ? 4 : 2;
+      for (const Entry& entry : std::exchange(entries_, LargeVector<Entry>(entries_.size() * factor))) {
         if (entry.value != kAbsent) entries_[place(entry.first, entry.second)] = entry;
       }
     }
@@ -37,6 +38,7 @@ class PairMap {
 
  private:
   static constexpr std::uint32_t kRun = 16;
+  static constexpr std::size_t kGrowSlowlyFrom = std::size_t{1} << 16;
 
   struct Entry {
     std::uint32_t first = 0;

@@ -59,11 +59,6 @@ Formula read_pattern_or_atom(Parser<Formula>& parser) {
   return is_pattern(parser.peek()) ? read_pattern(parser) : read_atom(parser);
 }
 
-// flloat's `end` holds only past the last step.
-Formula read_end_or_atom(Parser<Formula>& parser) {
-  return parser.accept("end") ? unary(Kind::always, {.kind = Kind::falsity}) : read_atom(parser);
-}
-
 void read_bounds(Parser<Formula>& parser, Formula& formula) {
   if (!parser.peek().is("[")) return;
   formula.bounds = parser.bracketed("[", "]", [&] {
@@ -154,7 +149,7 @@ const Grammar<Formula>& flloat_grammar() {
               {Kind::equivalence, Fixity::chain, 1, {"<->", "<=>"}, check_middle_operand, all_equal},
           },
       .refusals = {strong_next_of_spot()},
-      .leaf = read_end_or_atom,
+      .leaf = read_atom,
   };
   return grammar;
 }

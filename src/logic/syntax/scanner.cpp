@@ -17,6 +17,11 @@ bool is_digit(char32_t code) { return code >= '0' && code <= '9'; }
 bool is_control(char32_t code) { return code < ' ' || code == 0x7f; }
 utf8proc_category_t category(char32_t code) { return utf8proc_category(static_cast<utf8proc_int32_t>(code)); }
 
+// Most comparisons fail at the first byte, and then need no call.
+bool begins(std::string_view text, std::string_view mark) {
+  return !text.empty() && text[0] == mark[0] && text.starts_with(mark);
+}
+
 // Letters of any script, and their accents.
 bool is_letter(char32_t code) {
   return code == '_' || (category(code) >= UTF8PROC_CATEGORY_LU && category(code) <= UTF8PROC_CATEGORY_ME);
@@ -87,6 +92,7 @@ Token Scanner::next() {
 
 Scanner::Character Scanner::peek() const {
   if (rest_.empty()) return {};
+  if (rest_.front() >= ' ' && rest_.front() <= '~') return {static_cast<char32_t>(rest_.front()), 1};
   if (rest_.starts_with("\r\n")) return {'\n', 2};
   if (rest_.front() == '\r' || rest_.front() == '\n') return {'\n', 1};
   const auto [code, bytes] = decode(rest_);
@@ -120,7 +126,7 @@ void Scanner::skip_blanks_and_comments() {
 
 bool Scanner::skip_comment() {
   for (const auto& [open, close] : lexicon_.block_comments) {
-    if (!rest_.starts_with(open)) continue;
+    if (!begins(rest_, open)) continue;
     const std::size_t end = rest_.find(close, open.size());
     if (end == std::string_view::npos) {
       throw InputError(locate(position_), "this comment is never closed by {}", close);
@@ -128,7 +134,7 @@ bool Scanner::skip_comment() {
     advance_over(end + close.size());
     return true;
   }
-  if (std::ranges::none_of(lexicon_.line_comments, [&](auto mark) { return rest_.starts_with(mark); })) return false;
+  if (std::ranges::none_of(lexicon_.line_comments, [&](auto mark) { return begins(rest_, mark); })) return false;
   while (!rest_.empty() && peek().code != '\n') advance();
   return true;
 }
@@ -144,7 +150,7 @@ std::size_t Scanner::number_length() const {
 std::size_t Scanner::symbol_length() const {
   std::size_t longest = peek().bytes;
   for (const std::string_view symbol : lexicon_.symbols) {
-    if (rest_.starts_with(symbol)) longest = std::max(longest, symbol.size());
+    if (begins(rest_, symbol)) longest = std::max(longest, symbol.size());
   }
   return longest;
 }
