@@ -92,7 +92,8 @@ void LogReader::read_row() {
   const std::span<const Cell> row = table_->row();
   line_ = table_->where().line;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    const std::string_view text = columns_[i] ? row[*columns_[i]].text : "";
+    const std::optional<std::size_t> column = columns_[i];
+    const std::string_view text = column ? row[*column].text : "";
     if (!codebook_.read(i, text, evidence_)) throw InputError(table_->where(), "{}", codebook_.complaint(i, text));
   }
   if (!trace_column_) return;
