@@ -17,6 +17,11 @@ bool is_digit(char32_t code) { return code >= '0' && code <= '9'; }
 bool is_control(char32_t code) { return code < ' ' || code == 0x7f; }
 utf8proc_category_t category(char32_t code) { return utf8proc_category(static_cast<utf8proc_int32_t>(code)); }
 
+// Most comparisons fail at the first byte, and then need no call.
+bool begins(std::string_view text, std::string_view mark) {
+  return !text.empty() && text[0] == mark[0] && text.starts_with(mark);
+}
+
 // Letters of any script, and their accents.
 bool is_letter(char32_t code) {
   return code == '_' || (category(code) >= UTF8PROC_CATEGORY_LU && category(code) <= UTF8PROC_CATEGORY_ME);
@@ -38,18 +43,22 @@ std::pair<utf8proc_int32_t, std::size_t> decode(std::string_view text) {
 }  // namespace
 
 bool Token::is(std::string_view spelling) const {
-  const auto matches = [](char typed, char spelt) {
-    return typed == spelt || (typed >= 'A' && typed <= 'Z' && typed - 'A' + 'a' == spelt);
+  const auto matches = [this](char typed, char spelt) {
+    return typed == spelt || (!case_sensitive && typed >= 'A' && typed <= 'Z' && typed - 'A' + 'a' == spelt);
   };
   return (kind == Kind::word || kind == Kind::symbol) && std::ranges::equal(text, spelling, matches);
 }
 
-Scanner::Scanner(std::string_view text, std::string file, Lexicon lexicon)
-    : rest_(text), file_(std::move(file)), lexicon_(std::move(lexicon)) {}
+Scanner::Scanner(std::string_view text, std::string file, Lexicon lexicon, Position start)
+    : rest_(text),
+      file_(std::move(file)),
+      lexicon_(std::move(lexicon)),
+      position_(start),
+      first_column_(start.column) {}
 
 Token Scanner::next() {
   skip_blanks_and_comments();
-  Token token{.position = position_};
+  Token token{.position = position_, .case_sensitive = lexicon_.case_sensitive};
   const std::string_view start = rest_;
   const char32_t first = peek().code;
   if (rest_.empty()) return token;
@@ -64,6 +73,12 @@ Token Scanner::next() {
   } else if (is_letter(first)) {
     token.kind = Token::Kind::word;
     while (is_letter(peek().code) || is_digit(peek().code)) advance();
+    if (lexicon_.word_length != nullptr) {
+      const std::size_t length = lexicon_.word_length(start.substr(0, start.size() - rest_.size()));
+      rest_ = start;
+      position_ = token.position;
+      advance_over(length);
+    }
   } else if (const std::size_t length = number_length()) {
     token.kind = Token::Kind::number;
     advance_over(length);
@@ -77,6 +92,7 @@ Token Scanner::next() {
 
 Scanner::Character Scanner::peek() const {
   if (rest_.empty()) return {};
+  if (rest_.front() >= ' ' && rest_.front() <= '~') return {static_cast<char32_t>(rest_.front()), 1};
   if (rest_.starts_with("\r\n")) return {'\n', 2};
   if (rest_.front() == '\r' || rest_.front() == '\n') return {'\n', 1};
   const auto [code, bytes] = decode(rest_);
@@ -91,7 +107,7 @@ void Scanner::advance() {
   const Character character = peek();
   rest_.remove_prefix(character.bytes);
   if (character.code == '\n') {
-    position_ = {position_.line + 1, 1};
+    position_ = {position_.line + 1, first_column_};
   } else if (character.code != kByteOrderMark) {
     ++position_.column;
   }
@@ -104,13 +120,13 @@ void Scanner::advance_over(std::size_t bytes) {
 
 void Scanner::skip_blanks_and_comments() {
   do {
-    while (is_blank(peek().code)) advance();
+    while (is_blank(peek().code) || (lexicon_.line_ends_are_blanks && peek().code == '\n')) advance();
   } while (skip_comment());
 }
 
 bool Scanner::skip_comment() {
   for (const auto& [open, close] : lexicon_.block_comments) {
-    if (!rest_.starts_with(open)) continue;
+    if (!begins(rest_, open)) continue;
     const std::size_t end = rest_.find(close, open.size());
     if (end == std::string_view::npos) {
       throw InputError(locate(position_), "this comment is never closed by {}", close);
@@ -118,12 +134,12 @@ bool Scanner::skip_comment() {
     advance_over(end + close.size());
     return true;
   }
-  if (std::ranges::none_of(lexicon_.line_comments, [&](auto mark) { return rest_.starts_with(mark); })) return false;
+  if (std::ranges::none_of(lexicon_.line_comments, [&](auto mark) { return begins(rest_, mark); })) return false;
   while (!rest_.empty() && peek().code != '\n') advance();
   return true;
 }
 
-// A point at the end of the digits is punctuation.
+// A point at the end of the digits is punctuation, so 1..5 is three tokens where ".." is a symbol.
 std::size_t Scanner::number_length() const {
   if (!is_digit(rest_.front()) && rest_.front() != '.') return 0;
   double ignored = 0;
@@ -134,7 +150,7 @@ std::size_t Scanner::number_length() const {
 std::size_t Scanner::symbol_length() const {
   std::size_t longest = peek().bytes;
   for (const std::string_view symbol : lexicon_.symbols) {
-    if (rest_.starts_with(symbol)) longest = std::max(longest, symbol.size());
+    if (begins(rest_, symbol)) longest = std::max(longest, symbol.size());
   }
   return longest;
 }

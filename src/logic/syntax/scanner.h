@@ -16,8 +16,9 @@ struct Token {
   Kind kind = Kind::end;
   std::string text;  // Without its quotes and escapes.
   Position position;
+  bool case_sensitive = false;
 
-  // Whether it is that word or symbol. A spelling in lower case matches a word in any case.
+  // Whether it is that word or symbol. Unless case matters, a spelling in lower case matches a word in any case.
   bool is(std::string_view spelling) const;
 };
 
@@ -26,12 +27,17 @@ struct Lexicon {
   std::vector<std::string_view> symbols;  // The longest match wins. Any other character is a symbol by itself.
   std::vector<std::string_view> line_comments;
   std::vector<std::pair<std::string_view, std::string_view>> block_comments;
+  bool line_ends_are_blanks = false;
+  bool case_sensitive = false;
+  // If set, how many bytes of a run of letters and digits are its first word: Spot reads GFa as G F a.
+  std::size_t (*word_length)(std::string_view run) = nullptr;
 };
 
 // Cuts UTF-8 text into tokens. The text must outlive it.
 class Scanner {
  public:
-  Scanner(std::string_view text, std::string file, Lexicon lexicon);
+  // `start` is where the text begins in its file. Later lines begin at that column too, as in a block of YAML.
+  Scanner(std::string_view text, std::string file, Lexicon lexicon, Position start = {1, 1});
 
   // Throws an InputError for bytes that are not text, and for a quote or comment that is never closed.
   Token next();
@@ -57,7 +63,8 @@ class Scanner {
   std::string_view rest_;
   std::string file_;
   Lexicon lexicon_;
-  Position position_{1, 1};
+  Position position_;
+  std::size_t first_column_;
 };
 
 // The name in double quotes, on one line, as a Scanner reads it back.
