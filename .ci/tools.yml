@@ -14,6 +14,7 @@ dependencies:
   - transformers=5.9.0
   - scikit-learn=1.9.1
   - openpyxl=3.1.5
+  - pyyaml=6.0.3
   - pip
   - pip:
       - reelay==25.0.0
