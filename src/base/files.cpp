@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 // The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, or -1.
 int descriptor_of(const Path& path) {
-  if (path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stdout" || path == "-") return STDOUT_FILENO;
   if (path == "/dev/stderr") return STDERR_FILENO;
   int descriptor = -1;
   std::error_code ignored;

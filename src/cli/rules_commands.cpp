@@ -50,12 +50,12 @@ Exit mine(const Arguments& arguments) {
   refuse_overwriting(arguments.output, arguments.data);
   refuse_overwriting(arguments.output, {arguments.rules, arguments.reading.names});
   const Rules expert = arguments.rules.empty() ? Rules() : load_rules(arguments.rules, arguments.reading.names);
-  const Reports reports = load_reports(arguments.data, arguments.reading);
+  const Reports reports = load_reports(arguments.data, arguments.reading, {.labels = true, .truth = true});
   note_absent_labels(expert, reports, arguments.absent);
   const std::vector<MinedRule> mined = mine_rules(reports.names, reports.labels, arguments.mining);
-  const std::vector<Standing> standings = compare_with_expert(expert, mined);
-
   const Progress progress = console_progress();
+  const std::vector<Standing> standings = compare_with_expert(expert, mined, progress);
+
   std::vector<MinedRule> added;
   Json result{{"documents", reports.size()}, {"rules", Json::array()}, {"left_out", Json::array()}};
   for (std::size_t i = 0; i < mined.size(); ++i) {
@@ -63,9 +63,7 @@ Exit mine(const Arguments& arguments) {
     if (standings[i] == Standing::added) {
       added.push_back(mined[i]);
     } else {
-      const char* reason = standings[i] == Standing::implied ? "implied" : "contradicted";
-      entry["reason"] = reason;
-      progress.note(fmt::format("left out, as {} by the expert's rules: {}", reason, to_string(to_rule(mined[i]))));
+      entry["reason"] = to_string(standings[i]);
     }
     result[standings[i] == Standing::added ? "rules" : "left_out"].push_back(std::move(entry));
   }

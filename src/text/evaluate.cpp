@@ -20,7 +20,10 @@ Evaluation evaluate(const TextModel& model, const Reports& reports, const Evalua
 
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < reports.size(); ++row) {
-    if (options.include_trained || !model.seen.contains(report_hash(reports.texts[row]))) rows.push_back(row);
+    const auto is_seen = [&](std::uint64_t mark) { return model.seen.contains(mark); };
+    if (options.include_trained || std::ranges::none_of(report_marks(reports.ids[row], reports.texts[row]), is_seen)) {
+      rows.push_back(row);
+    }
   }
   if (rows.empty()) {
     throw InputError("the model was trained on all {} of these reports; give it others, or use --include-trained",

@@ -43,7 +43,9 @@ Predictions predict(const TextModel& model, std::span<const std::string> texts, 
 }
 
 void save_text_model(const TextModel& model, const Path& folder, Overwrite overwrite) {
-  Json contents{{"scorer", model.scorer->settings()}, {"training", Json::parse(model.provenance)}};
+  Json contents{{"scorer", model.scorer->settings()},
+                {"text_columns", model.text_columns},
+                {"training", Json::parse(model.provenance)}};
   for (std::size_t i = 0; i < model.labels.size(); ++i) {
     contents["labels"].push_back({{"name", model.labels[i]}, {"threshold", model.thresholds[i]}});
   }
@@ -65,6 +67,7 @@ TextModel load_text_model(const Path& folder, const DeviceOptions& device) {
     }
     if (names.empty()) throw InputError(Location{folder}, "the manifest names no label");
     model.labels = LabelNames(names);
+    contents.at("text_columns").get_to(model.text_columns);
     model.provenance = contents.at("training").dump();
     model.scorer = load_scorer(folder, contents.at("scorer"), names.size(), device);
   } catch (const Json::exception& error) {

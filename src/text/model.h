@@ -17,8 +17,9 @@ struct TextModel {
   LabelNames labels;
   std::vector<float> thresholds;  // One for each label.
   Rules rules;
-  std::set<std::uint64_t> seen;  // The `report_hash` of each report that chose a weight or a threshold.
-  std::string provenance;        // JSON: the options, the encoder's revision and a hash of the data.
+  std::set<std::uint64_t> seen;           // The `report_marks` of each report that chose a weight or a threshold.
+  std::vector<std::string> text_columns;  // That training was told to read, if any.
+  std::string provenance;                 // JSON: the options, the encoder's revision and a hash of the data.
 };
 
 Predictions predict(const TextModel& model, std::span<const std::string> texts, const Progress& progress = {});

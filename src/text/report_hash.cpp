@@ -5,8 +5,9 @@
 #include "base/hash.h"
 
 namespace interlock {
+namespace {
 
-std::uint64_t report_hash(std::string_view text) {
+std::string letters_of(std::string_view text) {
   std::string kept;
   kept.reserve(text.size());
   for (const char byte : text) {
@@ -17,7 +18,21 @@ std::uint64_t report_hash(std::string_view text) {
       kept += byte;
     }
   }
-  return hash64(kept);
+  return kept;
+}
+
+}  // namespace
+
+std::uint64_t report_hash(std::string_view text) { return hash64(letters_of(text)); }
+
+std::set<std::uint64_t> report_marks(std::string_view id, std::string_view text) {
+  constexpr std::size_t kShortestId = 5;  // Shorter ones are row numbers, which unrelated files share.
+  constexpr std::size_t kOpening = 100;
+  const std::string letters = letters_of(text);
+  std::set marks{hash64(letters)};
+  if (id.size() >= kShortestId && letters.size() >= kOpening)
+    marks.insert(hash64(letters.substr(0, kOpening), hash64(id)));
+  return marks;
 }
 
 }  // namespace interlock

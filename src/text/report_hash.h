@@ -1,12 +1,17 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 
 namespace interlock {
 
-// Identifies a report's text without keeping it. Models store these, so the function must never change.
+// Identifies a report's text without keeping it. Models store these, so these functions must never change.
 // It ignores ASCII letter case, spacing and punctuation, which exports and spreadsheets alter.
 std::uint64_t report_hash(std::string_view text);
+
+// A report is one that was seen before if it shares any of these: its hash, and a hash of its id with its opening,
+// which still matches when a later export has added a narrative or revised one.
+std::set<std::uint64_t> report_marks(std::string_view id, std::string_view text);
 
 }  // namespace interlock

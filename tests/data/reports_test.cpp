@@ -68,6 +68,26 @@ TEST_CASE("a label that nobody coded is unknown") {
   CHECK(picture(read({"text,x,y\nv,1,0\n", "text,x\nw,0\n"}, {.labels = {"x", "y"}}).labels) == "10 0?");
 }
 
+TEST_CASE("a file's lists say nothing of the columns that it lacks") {
+  const ReadOptions both{.labels = {"event", "outcome"}};
+  CHECK(picture(read({"text,event,outcome\nu,a,c\n", "text,event\nv,b\nw,\n"}, both).labels) == "101 01? ???");
+  CHECK(picture(read({"text,a,b\nu,0,1\n", "text,labels\nv,a\nw,\n"}).labels) == "01 1? 0?");
+}
+
+TEST_CASE("what may have been meant otherwise gets a note") {
+  const Reports ticked = read({"text,a,b\nv,x,\nw,,X\n"});
+  CHECK(picture(ticked.labels) == "1? ?1");
+  CHECK(notes(ticked, "\"a\" never says no"));
+  CHECK(notes(read({"text\tlabels\nv\ta, b\nw\ta; c\n"}), "commas in \"labels\" were kept"));
+  CHECK(notes(read({"text\tlabels\n\"Mayday\ta\nA dent of 5\"\tb\n"}), "check its quotes: 1 row (line 2)"));
+}
+
+TEST_CASE("a model's answers are not taken for the truth unasked") {
+  const std::string coded = "text,labels,score: a\nv,a,0.9\n";
+  CHECK_REFUSED(read({coded}, {}, {.labels = true, .truth = true}), "a model's answers");
+  CHECK(picture(read({coded}, {.labels = {"labels"}}, {.labels = true, .truth = true}).labels) == "1");
+}
+
 TEST_CASE("labels do not depend on the order of files") {
   const std::string first = "id,text,labels\n1,v,zebra;Fire\n";
   const std::string second = "id,text,labels\n1,w,fire;Ant\n";
@@ -94,7 +114,7 @@ TEST_CASE("missing and faulty columns are named") {
   CHECK_REFUSED(read({bytes}, {.text = {"narrative"}}), "f0:3: \"smoke\" is neither");
   CHECK(notes(read({"text,n,a\nu,1,1\nv,2,0\nw,3,0\n"}), "not labels: \"n\""));
   CHECK_REFUSED(read({"text,a,A\nv,1,0\n"}), "two columns");
-  CHECK_REFUSED(read({"1,x,1\n1,-1,1\n"}, {}, {}), "f0:1: cell 2");
+  CHECK_REFUSED(read({"1,q,1\n1,-1,1\n"}, {}, {}), "f0:1: cell 2");
   CHECK(read({bytes}, {.text = {"tags", "narrative"}, .labels = {"fire"}, .id = "REF"}).texts[0] == "a Secret words");
   CHECK_REFUSED(read({"text,year\nv,2020\n"}), "there are no labels");
   CHECK_REFUSED(read({"text,a\nv,0\nw,-1\n"}), "both 0 and -1");
@@ -126,6 +146,8 @@ TEST_CASE("an ASRS export needs no options") {
   CHECK(picture(reports.labels_as(LabelNames({"Ground Incursion Runway", "Result: General Evacuated"}))) == "00 0? ??");
   CHECK(!notes(reports, "title"));
   CHECK(read({" | ACN,Events | Anomaly,Report 1 | Narrative\n1,Conflict NMAC,v\n"}).texts == Names{"v"});
+  CHECK(read({"Anomaly,Result,Narrative,Synopsis\nConflict NMAC; Other secret,,v,S\n"}).names.size() == 1);
+  CHECK_REFUSED(read({std::string(kExport) + "ACN,Anomaly,Narrative\n13,,v\n"}), "f0:6: an export with other columns");
 }
 
 TEST_CASE("an export's other columns are named by name or by group and name") {

@@ -42,10 +42,29 @@ TEST_CASE_FIXTURE(Commands, "train, evaluate, predict and audit agree") {
           evaluation["violations"]);
   }
 
+  check_refused({"text", "evaluate", model, *this / "coded.csv"}, "a model's answers");
+  const Json renamed = json_of({"text", "evaluate", model, others, "--names", write("names.csv", "Fire,Blaze\n")});
+  CHECK(renamed["labels"]["Blaze"] == evaluation["labels"]["Fire"]);
+  CHECK(renamed["violations"] == evaluation["violations"]);
+  check_refused({"text", "evaluate", model, others, "--names", write("names.csv", "Fire,Bird\n")}, "one name");
+
   const Path wider = write("wider.csv", "text,labels\nfire w1,FIRE;Icing\n");
   CHECK(json_of({"text", "evaluate", model, wider})["missing_labels"] == Json{"Icing"});
   CHECK(run_interlock({"text", "evaluate", model, wider}).out.c_str() == Contains("lacks these labels"));
   check_refused({"text", "evaluate", model, write("alien.csv", "text,labels\nw1,Icing\n")}, "none of the model's");
+}
+
+TEST_CASE_FIXTURE(Commands, "a model reads the columns that it was trained on") {
+  json_of(train({"--text", "text", "--text", "id", "--epochs", "2"}));
+  CHECK(json_of({"text", "evaluate", model, reports})["trained_on"] > 170);
+  CHECK(json_of({"text", "evaluate", model, write("plain.csv", "text,labels\nfire,Fire\n")})["documents"] == 1);
+}
+
+TEST_CASE_FIXTURE(Commands, "training says which rules clash") {
+  const Path rules = write("clash.rules", "1: Wind -> Bird\n1: Wind -> !Bird\n1: Fire -> !Diverted\n");
+  const std::string notes = run_interlock(train({"--rules", rules, "--mine", "--epochs", "1"})).err;
+  CHECK(notes.c_str() == Contains("contradict each other"));
+  CHECK(notes.c_str() == Contains("left out, as contradicted"));
 }
 
 TEST_CASE_FIXTURE(Commands, "training refuses what it cannot do before it starts") {
@@ -53,6 +72,7 @@ TEST_CASE_FIXTURE(Commands, "training refuses what it cannot do before it starts
   check_refused(train({"--rules", write("typo.rules", "1: Fier -> Diverted\n")}), "did you mean \"Fire\"");
   check_refused(train({"--max-tokens", "33"}), "from 3 to 32");
   check_refused(train({"--recipe", "papre"}), "use default or paper");
+  check_refused(train({"--min-lift", "2"}), "without --mine");
   check_refused(train({"--device", "tpu"}), "--device");
   check_refused({"text", "train", write("few.csv", "text,labels\nfire,Fire\n"), "-o", model}, "too few");
   CHECK(!std::filesystem::exists(model));

@@ -72,12 +72,14 @@ TEST_CASE_FIXTURE(Problem, "the fuzzy loss narrows the gap between a premise and
 TEST_CASE_FIXTURE(Problem, "a label that was not coded is not learned as absent") {
   const std::size_t label = column("Diverted");
   for (std::size_t row = 0; row < data.size(); ++row) data.labels(row, label) = row < 40 ? Truth::yes : Truth::unknown;
+  CHECK_REFUSED(prepare_lesson(data, {}, options), "write 0 for no");
+  data.labels(0, label) = Truth::no;
   options.class_weights = options.tune_thresholds = false;
   const Training training = train_text_model(data, {}, options);
-  CHECK(count_by_label(predict(training.model, data.texts).labels, Truth::yes)[label] > 190);
+  CHECK(count_by_label(predict(training.model, data.texts).labels, Truth::yes)[label] > 150);
   const LabelScore scored = evaluate(training.model, data, {.include_trained = true}).scores.labels[label];
   CHECK(scored.known() == 40);
-  CHECK(scored.precision() == 1);
+  CHECK(scored.precision() > 0.95);
 }
 
 TEST_CASE_FIXTURE(Problem, "a resumed run ends with the model of an unbroken one") {
@@ -165,6 +167,15 @@ TEST_CASE("a report's hash is the one that models store") {
   CHECK(report_hash("Climbing through 3,200 ft.") == report_hash("climbing  through 3;200 FT"));
   CHECK(report_hash("Climbing through 3,200 ft.") != report_hash("Climbing through 3,300 ft."));
   CHECK(report_hash("") == 0x2d06800538d394c2);  // XXH3's published value.
+
+  const std::string first(120, 'a');
+  const auto matches = [&](const char* id, const char* later_id) {
+    const auto marks = report_marks(id, first);
+    return std::ranges::find_first_of(marks, report_marks(later_id, first + " A second narrative.")) != marks.end();
+  };
+  CHECK(matches("1608022", "1608022"));
+  CHECK(!matches("1608022", "1608023"));
+  CHECK(!matches("7", "7"));
 }
 
 }  // namespace

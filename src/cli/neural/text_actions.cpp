@@ -9,6 +9,8 @@
 #include "cli/neural/interrupt.h"
 #include "cli/rules_input.h"
 #include "cli/rules_output.h"
+#include "data/reports/label_names.h"
+#include "logic/asp/check.h"
 #include "text/recipes/train.h"
 
 namespace interlock::cli {
@@ -16,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Needs kCoded{.text = true, .labels = true};
+constexpr Needs kCoded{.text = true, .labels = true, .truth = true};
 
 void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
   const auto figure = [](double value) { return fmt::format("{:.3f}", value); };
@@ -49,6 +51,27 @@ Path checkpoint_file(const TextRequest& request, const Progress& progress) {
   return file;
 }
 
+ReadOptions reading_for(const TextModel& model, const TextRequest& request) {
+  ReadOptions reading = request.reading;
+  reading.usual_text = model.text_columns;
+  if (reading.text.empty() && !reading.usual_text.empty()) {
+    console_progress().note(
+        fmt::format("Reading the columns {} where a file has them, as in training.", reading.usual_text));
+  }
+  return reading;
+}
+
+Rules expert_rules(const TextRequest& request, const Progress& progress) {
+  if (request.rules.empty()) return {};
+  Rules rules = load_rules(request.rules, request.reading.names);
+  const Findings findings = check_rules(rules);
+  if (!findings.soft_conflicts.empty() || !findings.impossible_labels.empty()) {
+    progress.note(
+        fmt::format("Warning: rules in {} contradict each other; `rules check` shows which.", request.rules.string()));
+  }
+  return rules;
+}
+
 }  // namespace
 
 void train_text(const TextRequest& request) {
@@ -61,7 +84,7 @@ void train_text(const TextRequest& request) {
                                 .interval_seconds = request.checkpoint_seconds,
                                 .interrupted = interrupted};
 
-  const Rules rules = request.rules.empty() ? Rules() : load_rules(request.rules, request.reading.names);
+  const Rules rules = expert_rules(request, progress);
   const Reports reports = load_reports(request.data, request.reading, kCoded);
   const Training training = train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
   save_text_model(training.model, request.output, overwrite);
@@ -82,8 +105,10 @@ void train_text(const TextRequest& request) {
 
 void evaluate_text(const TextRequest& request) {
   TextModel model = load_text_model(request.model, request.device);
-  if (!request.rules.empty()) model.rules = load_rules(request.rules, request.reading.names);
-  const Reports reports = load_reports(request.data, request.reading, kCoded);
+  const ReadableNames readable = read_label_names(request.reading.names);
+  model.labels = readable.of_model(model.labels);
+  model.rules = rename_labels(request.rules.empty() ? model.rules : load_rules(request.rules, {}), readable);
+  const Reports reports = load_reports(request.data, reading_for(model, request), kCoded);
   const Evaluation evaluation = evaluate(model, reports, request.evaluation, console_progress());
   if (request.json) return print_json(evaluation_json(evaluation, model));
 
@@ -102,7 +127,7 @@ void predict_text(const TextRequest& request) {
   const TextModel model = load_text_model(request.model, request.device);
   const Progress progress = console_progress();
   const Coder coder{model.labels, [&](std::span<const std::string> texts) { return predict(model, texts); }};
-  const CodingResult result = code_reports(request.data, request.reading, coder, request.output, progress);
+  const CodingResult result = code_reports(request.data, reading_for(model, request), coder, request.output, progress);
   if (request.json) return print_json({{"documents", result.documents}, {"without_text", result.without_text}});
 
   progress.note(fmt::format("Wrote {} rows to {}.", result.documents, request.output.string()));

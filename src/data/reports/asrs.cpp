@@ -62,15 +62,18 @@ std::vector<std::size_t> find(const std::vector<std::string>& columns, std::stri
 
 bool is_export(const std::vector<std::string>& columns) {
   const auto has = [&](std::string_view name) { return !find(columns, name).empty(); };
-  return has(kId) && (has(kNarrative) || has(kAnomaly) || has(kResult) || has("Synopsis"));
+  const auto fields =
+      std::ranges::count_if(std::array<std::string_view, 4>{kNarrative, kAnomaly, kResult, "Synopsis"}, has);
+  return fields >= (has(kId) ? 1 : 4);
 }
 
 std::vector<std::string> grouped_columns(const Table& table) {
   std::vector<std::string> columns = table.columns();
   const std::vector<std::string>& groups = table.title();
   if (groups.empty() || !is_export(columns)) return columns;
-  const std::size_t id = find(columns, kId).front();
-  if (id < groups.size() && !groups[id].empty()) return columns;  // ACN has no group, so this is a title.
+  for (const std::size_t id : find(columns, kId)) {
+    if (id < groups.size() && !groups[id].empty()) return columns;  // ACN has no group, so this is a title.
+  }
   for (std::size_t i = 0; i < std::min(columns.size(), groups.size()); ++i) {
     if (!groups[i].empty() && !columns[i].empty())
       columns[i] = fmt::format("{}{}{}", groups[i], kGroupMark, columns[i]);

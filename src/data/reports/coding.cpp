@@ -16,10 +16,7 @@ constexpr std::size_t kBatchRows = 256;
 constexpr Needs kNeeds{.text = true};
 constexpr std::string_view kTask = "Coding reports";
 
-std::unique_ptr<RowFormat> format_for(const Path& output, const LabelNames& names, const ReadableNames& readable) {
-  std::vector<std::string> renamed(names.size());
-  std::ranges::transform(names.list(), renamed.begin(), std::cref(readable));
-  const LabelNames labels(renamed);
+std::unique_ptr<RowFormat> format_for(const Path& output, const LabelNames& labels) {
   const std::string extension = name_key(output.extension().string());
   if (extension == ".csv") return csv_format(labels.list());
   if (extension == ".jsonl" || extension == ".ndjson" || extension.empty()) return json_lines_format(labels.list());
@@ -111,7 +108,7 @@ std::size_t survey(const std::vector<Path>& files, const ReadOptions& options, R
 
 CodingResult code_reports(const std::vector<Path>& files, const ReadOptions& options, const Coder& coder,
                           const Path& output, const Progress& progress) {
-  const std::unique_ptr<RowFormat> format = format_for(output, coder.names, read_label_names(options.names));
+  const std::unique_ptr<RowFormat> format = format_for(output, read_label_names(options.names).of_model(coder.names));
   AtomicFile written(output);
   ReportFiles sources(files, options, kNeeds);
 

@@ -9,7 +9,7 @@
 namespace interlock {
 
 std::optional<Truth> parse_flag(std::string_view text) {
-  static constexpr std::array kYes = {"true", "yes", "y"};
+  static constexpr std::array kYes = {"true", "yes", "y", "x", "✓", "✔"};
   static constexpr std::array kNo = {"false", "no", "n"};
   static constexpr std::array kUnknown = {"", "na", "n/a", "#n/a", "nan", "null", "?"};
   constexpr std::size_t kLongestWord = 5;

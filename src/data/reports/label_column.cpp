@@ -26,13 +26,16 @@ bool LabelColumn::mixes_zero_and_minus_one() const {
   return holds(0) && holds(-1);
 }
 
+bool LabelColumn::has_text(std::string_view part) const {
+  return std::ranges::any_of(values_, [&](const Value& value) {
+    const bool is_bracketed = value.text.starts_with('[') && value.text.ends_with(']');
+    return value.kind == Cell::Kind::text && !is_bracketed && value.text.find(part) != std::string::npos;
+  });
+}
+
 std::string LabelColumn::separator() const {
   for (const char* separator : {";", "|", "\n", ","}) {
-    const auto holds = [&](const Value& value) {
-      const bool is_bracketed = value.text.starts_with('[') && value.text.ends_with(']');
-      return value.kind == Cell::Kind::text && !is_bracketed && value.text.find(separator) != std::string::npos;
-    };
-    if (std::ranges::any_of(values_, holds)) return separator;
+    if (has_text(separator)) return separator;
   }
   return ";";
 }

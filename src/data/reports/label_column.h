@@ -38,6 +38,8 @@ class LabelColumn {
   // Then -1 may mean "unknown", or the column may be a scale.
   bool mixes_zero_and_minus_one() const;
 
+  // Whether a cell that is no bracketed list holds `part`.
+  bool has_text(std::string_view part) const;
   // The first of ; | line end and comma that a cell holds.
   std::string separator() const;
 

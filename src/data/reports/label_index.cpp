@@ -8,6 +8,12 @@
 namespace interlock {
 
 std::uint32_t LabelIndex::add(const std::string& name) {
+  const std::uint32_t label = add_column(name);
+  labels_[label].is_listed = true;
+  return label;
+}
+
+std::uint32_t LabelIndex::add_column(const std::string& name) {
   const auto [entry, added] = spellings_.try_emplace(name);
   if (!added) return entry->second;
   const std::string readable = readable_(trimmed(name));

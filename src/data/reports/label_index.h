@@ -24,12 +24,14 @@ class LabelIndex {
   struct Label {
     std::string name;                // Readable. Of spellings that differ in case, the first in byte order.
     std::vector<std::string> homes;  // The list columns that it was seen in, where that limits its scope.
+    bool is_listed = false;          // If it is only ever a 0/1 column, no list denies it.
   };
 
   explicit LabelIndex(ReadableNames readable) : readable_(std::move(readable)) {}
 
-  // `name` is spelt as in the file.
+  // A name in a list, or of a 0/1 column, spelt as in the file.
   std::uint32_t add(const std::string& name);
+  std::uint32_t add_column(const std::string& name);
   void add_home(std::uint32_t label, const std::string& home);
 
   const std::vector<Label>& labels() const { return labels_; }

@@ -23,6 +23,17 @@ std::string ReadableNames::operator()(std::string_view label) const {
   return found == names_.end() ? std::string(label) : found->second;
 }
 
+LabelNames ReadableNames::of_model(const LabelNames& labels) const {
+  LabelNames renamed;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (const std::size_t first = renamed.add((*this)(labels[i])); first != i) {
+      throw InputError("--names gives the model's labels \"{}\" and \"{}\" one name; to merge them, train with it",
+                       labels[first], labels[i]);
+    }
+  }
+  return renamed;
+}
+
 ReadableNames read_label_names(const Path& path) {
   ReadableNames readable;
   if (path.empty()) return readable;

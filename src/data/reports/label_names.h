@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/files.h"
+#include "base/labels.h"
 
 namespace interlock {
 
@@ -13,6 +14,8 @@ class ReadableNames {
  public:
   // The label's readable name, or the label itself.
   std::string operator()(std::string_view label) const;
+  // A model's labels. Throws an InputError if two get one name, since each has a score and a threshold of its own.
+  LabelNames of_model(const LabelNames& labels) const;
 
  private:
   friend ReadableNames read_label_names(const Path& path);

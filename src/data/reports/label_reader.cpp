@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "data/reports/asrs.h"
+#include "data/reports/columns.h"
 #include "data/reports/label_cells.h"
 #include "data/tables/json_lines.h"
 
@@ -147,13 +148,22 @@ bool LabelReader::holds_flags(std::size_t column) const {
 
 void LabelReader::read_flags(std::size_t column, LabelIndex& index, std::vector<RowLabels>& rows) const {
   const LabelColumn& cells = columns_[column];
-  const std::uint32_t label = index.add(file_.columns()[column]);
+  const std::uint32_t label = index.add_column(file_.columns()[column]);
+  const auto says_no = [](const Value& value) { return value.flag == Truth::no; };
+  if (cells.flags() < rows.size() && std::ranges::none_of(cells.values(), says_no)) {
+    file_.table().notes().remark(
+        fmt::format("\"{}\" never says no: a blank is read as unknown, so write 0 for no", file_.columns()[column]));
+  }
   for (std::size_t row = 0; row < rows.size(); ++row) {
     rows[row].marks.push_back({label, cells.values()[cells.value_at(row)].flag.value_or(Truth::unknown)});
   }
 }
 
 void LabelReader::read_lists(const std::vector<std::size_t>& columns, LabelIndex& index, std::vector<RowLabels>& rows) {
+  // Where the file lacks a column that was asked for, its other lists do not speak for that one's labels.
+  const bool has_all = std::ranges::none_of(
+      options_.labels, [&](const std::string& name) { return find_columns(file_.columns(), name).empty(); });
+  const bool is_alone = has_all && columns.size() == 1;
   std::size_t plain_columns = 0;
   for (const std::size_t column : columns) {
     const std::string& name = file_.columns()[column];
@@ -161,11 +171,11 @@ void LabelReader::read_lists(const std::vector<std::size_t>& columns, LabelIndex
     const std::string field = is_asrs ? asrs::field_of_column(name) : name;
     const std::string home = name_key(field);
     const std::vector<List> lists =
-        is_asrs ? parse_asrs_lists(column, field, index) : parse_lists(column, columns.size() == 1, index);
+        is_asrs ? parse_asrs_lists(column, field, index) : parse_lists(column, is_alone, index);
     plain_columns += is_asrs ? 0 : 1;
     for (const List& list : lists) {
       for (const Mark& mark : list.marks) {
-        if (is_asrs || columns.size() > 1) index.add_home(mark.label, home);
+        if (is_asrs || !is_alone) index.add_home(mark.label, home);
       }
     }
     for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -176,7 +186,8 @@ void LabelReader::read_lists(const std::vector<std::size_t>& columns, LabelIndex
     }
   }
   for (RowLabels& row : rows) {
-    if (plain_columns == columns.size() && row.scope.columns.size() == columns.size()) row.scope = {.any = true};
+    if (has_all && plain_columns == columns.size() && row.scope.columns.size() == columns.size())
+      row.scope = {.any = true};
   }
 }
 
@@ -202,6 +213,9 @@ std::vector<LabelReader::List> LabelReader::parse_lists(std::size_t column, bool
     if (separator == ",") {
       file_.table().notes().remark(
           fmt::format("\"{}\" was split at commas; if they are part of the names, give --label-separator \";\"", name));
+    } else if (columns_[column].has_text(",")) {
+      file_.table().notes().remark(
+          fmt::format("commas in \"{}\" were kept as parts of names, since it also has another separator", name));
     }
   }
   std::vector<List> lists;

@@ -36,6 +36,10 @@ bool ReportFile::next() {
   }
   ++rows_;
   if (table_->columns().size() != columns_.size()) find_layout();
+  if (layout_.is_asrs && short_name(id()) == asrs::kId) {
+    throw InputError(table_->where(),
+                     "an export with other columns begins here; give each export as a file of its own");
+  }
   if (is_matrix_) require_flags(*table_);
   join_text();
   return true;
@@ -60,8 +64,12 @@ void ReportFile::find_layout() {
   if (!options_.id.empty()) ids = find_one(options_.id);
   if (!ids.empty()) layout_.id = ids.front();
 
-  for (const std::string& name : options_.text) append_new(layout_.text, find_columns(columns_, name));
-  if (options_.text.empty()) layout_.text = find_columns(columns_, kTextColumn);
+  const auto lacks = [this](const std::string& name) { return find_columns(columns_, name).empty(); };
+  const bool is_usual = options_.text.empty() && std::ranges::none_of(options_.usual_text, lacks);
+  for (const std::string& name : is_usual ? options_.usual_text : options_.text) {
+    append_new(layout_.text, find_columns(columns_, name));
+  }
+  if (options_.text.empty() && layout_.text.empty()) layout_.text = find_columns(columns_, kTextColumn);
   if (options_.text.empty() && layout_.text.empty() && layout_.is_asrs) {
     layout_.text = asrs::find(columns_, asrs::kNarrative);
   }
@@ -148,7 +156,7 @@ std::unique_ptr<Table> ReportFiles::open_next() {
 }
 
 std::unique_ptr<Table> ReportFiles::open_as_table(Input input) const {
-  HeaderHint header{.names = options_.text};
+  HeaderHint header{.names = options_.text.empty() ? options_.usual_text : options_.text};
   header.names.insert(header.names.end(), options_.labels.begin(), options_.labels.end());
   if (!options_.id.empty()) header.names.push_back(options_.id);
   for (const std::string_view name : {kIdColumn, kTextColumn, kLabelsColumn, asrs::kId, asrs::kNarrative}) {

@@ -56,6 +56,7 @@ class Gatherer {
       throw InputError(Location{files.front()}, "there is no report{}", needs_.text ? " with text" : "");
     }
     fill_labels();
+    reports_.text_columns = options_.text;
     return std::move(reports_);
   }
 
@@ -106,6 +107,11 @@ class Gatherer {
         file.table().notes().remark(fmt::format("there is no column \"{}\", so its labels are unknown", name));
       }
     }
+    if (needs_.truth && options_.labels.empty() && !file.layout().scores.empty()) {
+      throw InputError(Location{file.table().where().file},
+                       "these labels are a model's answers, beside its scores; name the true labels' columns with "
+                       "--labels, or give --labels labels if the answers have been checked");
+    }
     if (has_labels || !options_.labels.empty()) return;
     const std::string advice =
         "there are no labels; name their columns with --labels, or give a SIAM text file's matrix after it" +
@@ -132,7 +138,9 @@ class Gatherer {
     std::vector<Truth> truths(labels.size());
     for (const Row& row : rows_) {
       const auto& [marks, scope] = row.labels;
-      for (std::size_t i = 0; i < truths.size(); ++i) truths[i] = scope.covers(homes[i]) ? Truth::no : Truth::unknown;
+      for (std::size_t i = 0; i < truths.size(); ++i) {
+        truths[i] = labels[sorted[i].second].is_listed && scope.covers(homes[i]) ? Truth::no : Truth::unknown;
+      }
       // Where several columns name one label, yes beats unknown, which beats no.
       for (const Truth truth : {Truth::no, Truth::unknown, Truth::yes}) {
         for (const Mark& mark : marks) {

@@ -17,6 +17,8 @@ struct ReadOptions {
   Path names;
   std::string label_separator;
   TableOptions table;
+  // The text of a file that has all these columns, when `text` is empty: those that a model was trained on.
+  std::vector<std::string> usual_text;
 
   void describe(auto&& option) {
     option("text", text, "A column that holds the report's text; repeat it to join several");
@@ -32,6 +34,7 @@ struct ReadOptions {
 struct Needs {
   bool text = false;
   bool labels = false;
+  bool truth = false;  // Labels that are not a model's answers, unless the options name their column.
 };
 
 // Which labels a report's lists could have held, and so deny by leaving them out.
@@ -46,7 +49,8 @@ struct LabelScope {
 // Reports from one or more files, without repeats.
 struct Reports {
   std::vector<std::string> ids;
-  std::vector<std::string> texts;  // Empty strings where a file has labels only.
+  std::vector<std::string> texts;         // Empty strings where a file has labels only.
+  std::vector<std::string> text_columns;  // As the options named them.
   LabelNames names;
   LabelMatrix labels;
   std::vector<LabelScope> scopes;

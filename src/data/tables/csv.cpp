@@ -70,7 +70,7 @@ char choose_separator(Input& input, const std::string& given, const HeaderHint& 
 class Csv final : public Grid {
  public:
   Csv(Input input, char separator, const HeaderHint& hint)
-      : Grid(input.name()), input_(std::move(input)), scanner_(separator) {
+      : Grid(input.name()), input_(std::move(input)), scanner_(separator), is_tabbed_(separator == '\t') {
     const Sample sample = sample_rows(input_, separator);
     if (sample.empty()) refuse_first_row();
     read_header(sample, hint);
@@ -91,8 +91,16 @@ class Csv final : public Grid {
       }
       where_.line = input_.line();
       input_.require_utf8(bytes.substr(0, scanned.bytes), where_.line);
+      if (is_tabbed_ && scanned.lines > 1) note_swallowed_rows();
       input_.consume(scanned.bytes, scanned.lines);
       return scanned.status == Status::row ? Read::row : Read::empty_row;
+    }
+  }
+
+  // Many programs write tab-separated text with no quoting, so two stray quotes can enclose whole rows.
+  void note_swallowed_rows() {
+    if (std::ranges::any_of(row_, [](const Cell& cell) { return cell.text.find('\t') != std::string_view::npos; })) {
+      notes_.count("read as one row, though a quoted cell holds tabs and line ends; check its quotes", where_.line);
     }
   }
 
@@ -105,6 +113,7 @@ class Csv final : public Grid {
 
   Input input_;
   CsvScanner scanner_;
+  bool is_tabbed_;
 };
 
 }  // namespace

@@ -33,7 +33,12 @@ bool accept(Theory& theory, RuleSet& accepted, std::vector<Witness>& witnesses, 
 
 }  // namespace
 
-std::vector<Standing> compare_with_expert(const Rules& expert, const std::vector<MinedRule>& mined) {
+const char* to_string(Standing standing) {
+  return std::array{"added", "implied", "contradicted"}.at(static_cast<std::size_t>(standing));
+}
+
+std::vector<Standing> compare_with_expert(const Rules& expert, const std::vector<MinedRule>& mined,
+                                          const Progress& progress) {
   std::vector<Standing> standings(mined.size(), Standing::added);
   if (expert.empty()) return standings;
   require_consistent(expert);
@@ -61,12 +66,16 @@ std::vector<Standing> compare_with_expert(const Rules& expert, const std::vector
     } else {
       standings[i] = Standing::implied;
     }
+    if (standings[i] != Standing::added) {
+      progress.note(
+          fmt::format("left out, as {} by the expert's rules: {}", to_string(standings[i]), to_string(all[rule])));
+    }
   }
   return standings;
 }
 
-Rules merge_rules(const Rules& expert, const std::vector<MinedRule>& mined) {
-  const std::vector<Standing> standings = compare_with_expert(expert, mined);
+Rules merge_rules(const Rules& expert, const std::vector<MinedRule>& mined, const Progress& progress) {
+  const std::vector<Standing> standings = compare_with_expert(expert, mined, progress);
   Rules merged = expert;
   for (std::size_t i = 0; i < mined.size(); ++i) {
     if (standings[i] == Standing::added) merged.push_back(to_rule(mined[i]));

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "base/progress.h"
 #include "logic/rules/mining.h"
 #include "logic/rules/rules.h"
 
@@ -14,10 +15,14 @@ enum class Standing {
   contradicted,  // With them, and the rules added before it, a label could no longer hold.
 };
 
-// One for each mined rule. Throws an InputError if the expert's hard rules contradict each other.
-std::vector<Standing> compare_with_expert(const Rules& expert, const std::vector<MinedRule>& mined);
+const char* to_string(Standing standing);
+
+// One for each mined rule, with a note for each that is not added. Throws an InputError if the expert's hard rules
+// contradict each other.
+std::vector<Standing> compare_with_expert(const Rules& expert, const std::vector<MinedRule>& mined,
+                                          const Progress& progress = {});
 
 // The expert's rules unchanged, then the mined rules that stand as `added`.
-Rules merge_rules(const Rules& expert, const std::vector<MinedRule>& mined);
+Rules merge_rules(const Rules& expert, const std::vector<MinedRule>& mined, const Progress& progress = {});
 
 }  // namespace interlock

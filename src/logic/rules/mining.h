@@ -13,6 +13,8 @@ struct MiningOptions {
   double min_lift = 1.5;
   int min_support = 20;
 
+  bool operator==(const MiningOptions&) const = default;
+
   void describe(auto&& option) {
     option("min_confidence", min_confidence, "The least share of a premise's reports that carry the conclusion");
     option("min_lift", min_lift, "The least factor by which a premise makes its conclusion more likely");

@@ -19,18 +19,34 @@ void refuse_hard_rules(const Rules& rules) {
                    to_string(*hard));
 }
 
+// As in a spreadsheet that is marked 1 or left blank. The model would always say yes, and score perfectly.
+void require_negatives(const Reports& reports) {
+  const std::vector<std::size_t> positives = count_by_label(reports.labels, Truth::yes);
+  const std::vector<std::size_t> negatives = count_by_label(reports.labels, Truth::no);
+  for (std::size_t label = 0; label < reports.names.size(); ++label) {
+    if (negatives[label] > 0 || positives[label] == 0 || positives[label] == reports.size()) continue;
+    throw InputError(
+        "the label \"{}\" is yes in {} reports, unknown in {} and never no, so it cannot be learned; "
+        "a blank cell means unknown, so write 0 for no",
+        reports.names[label], positives[label], reports.size() - positives[label]);
+  }
+}
+
 bool has_positive(const LabelMatrix& labels) { return std::ranges::count(labels.values(), Truth::yes) > 0; }
 
 }  // namespace
 
-Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options) {
+Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
+                      const Progress& progress) {
   refuse_hard_rules(expert);
   require_labels(expert, reports.names);
+  require_negatives(reports);
 
   Lesson lesson;
-  std::ranges::transform(reports.texts, std::back_inserter(lesson.hashes), report_hash);
+  std::vector<std::uint64_t> hashes(reports.size());
+  std::ranges::transform(reports.texts, hashes.begin(), report_hash);
   const std::array shares{1 - options.validation - options.holdout, options.validation, options.holdout};
-  const auto parts = stratified_split(reports.labels, lesson.hashes, shares, options.seed);
+  const auto parts = stratified_split(reports.labels, hashes, shares, options.seed);
   lesson.examples = lesson.training_rows = parts[0];
   lesson.validation_rows = parts[1];
   lesson.holdout_rows = parts[2];
@@ -40,7 +56,8 @@ Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOp
                      reports.size());
   }
 
-  lesson.rules = options.mine ? merge_rules(expert, mine_rules(reports.names, lesson.targets, options.mining)) : expert;
+  lesson.rules =
+      options.mine ? merge_rules(expert, mine_rules(reports.names, lesson.targets, options.mining), progress) : expert;
   if (options.augment) {
     const Augmented extra = augment(lesson.rules, reports.names, lesson.targets);
     for (std::size_t i = 0; i < extra.sources.size(); ++i) {

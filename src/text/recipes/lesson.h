@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/progress.h"
 #include "data/reports/reports.h"
 #include "text/recipes/options.h"
 
@@ -14,11 +15,12 @@ struct Lesson {
   // The training rows, then the copies that augmentation made: each one's report, and its labels.
   std::vector<std::size_t> examples;
   LabelMatrix targets;
-  std::vector<std::uint64_t> hashes;  // The `report_hash` of each row.
 };
 
 // Splits first, so that mining and augmentation see the training rows alone. Reports with the same text stay together.
-// Throws an InputError for a hard rule, a rule with an unknown label, or too few reports.
-Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options);
+// Throws an InputError for a hard rule, a rule with an unknown label, a label that is never known to be
+// absent, or too few reports.
+Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
+                      const Progress& progress = {});
 
 }  // namespace interlock

@@ -19,6 +19,9 @@ void check_options(const TrainOptions& options) {
   if (options.recipe != "default" && options.recipe != "paper") {
     throw InputError("--recipe is \"{}\"; use default or paper", options.recipe);
   }
+  if (!options.mine && options.mining != MiningOptions()) {
+    throw InputError("--min-confidence, --min-lift and --min-support have no effect without --mine");
+  }
   require_within("epochs", options.epochs, 1, 10'000);
   require_within("learning-rate", options.learning_rate, 1e-12, 1e12);
   require_within("batch-size", options.batch_size, 1, 4096);

@@ -5,6 +5,7 @@
 
 #include "stats/thresholds.h"
 #include "text/recipes/fine_tune.h"
+#include "text/report_hash.h"
 
 namespace interlock {
 namespace {
@@ -64,7 +65,7 @@ void require_learning(const Validation& validation, const LabelMatrix& truth, co
 Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& options,
                           const DeviceOptions& device, const Checkpoints& checkpoints, const Progress& progress) {
   check_options(options);
-  Training training{.lesson = prepare_lesson(reports, rules, options)};
+  Training training{.lesson = prepare_lesson(reports, rules, options, progress)};
   const Lesson& lesson = training.lesson;
   progress.note(
       fmt::format("{} reports to train on, {} to validate and {} held out; {} labels; {} rules, which add {} examples.",
@@ -83,9 +84,10 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
                     .labels = reports.names,
                     .thresholds = std::move(validation.thresholds),
                     .rules = lesson.rules,
+                    .text_columns = reports.text_columns,
                     .provenance = std::move(tuned.provenance)};
   for (const auto* rows : {&lesson.training_rows, &lesson.validation_rows}) {
-    for (const std::size_t row : *rows) training.model.seen.insert(lesson.hashes[row]);
+    for (const std::size_t row : *rows) training.model.seen.merge(report_marks(reports.ids[row], reports.texts[row]));
   }
   if (!lesson.holdout_rows.empty()) training.holdout = evaluate(training.model, reports, {}, progress);
   return training;
