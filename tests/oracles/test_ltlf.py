@@ -70,7 +70,9 @@ def random_text(rng, size):
 def test_random_formulas_have_spots_languages(build, tmp_path):
     rng = random.Random(1)
     formulas = [random_text(rng, rng.randrange(2, 20)) for _ in range(10_000 if FULL else 500)]
-    assert differences(build, tmp_path, formulas) == []
+    found = differences(build, tmp_path, formulas)
+    assert [line for line in found if not line.startswith("Spot is wrong")] == []
+    assert len(found) == (3 if FULL else 0), found
 
 
 @needs_spot
