@@ -201,6 +201,7 @@ TEST_CASE("deadlines, sequences and chains compile within a budget in proportion
   CHECK(compiled(repeated("a{0} U ", 40) + "b", small).states() == 43);
   CHECK(compiled("G(" + repeated("a{0} | ", 30) + "c)" + repeated(" & G(a{0} -> b{0})", 30), small).states() == 2);
   CHECK(compiled("G(" + repeated("(a{0} -> b{0}) & ", 2000) + "c)", small).states() == 2);
+  CHECK(compiled("G(" + repeated("WX a{0} & ", 1000) + "c)", small).states() == 3);
   CHECK_REFUSED(compiled("G(a -> F[30..30] b)", small), "gave up at the budget of 1100 automaton states");
   CHECK_REFUSED(compiled(repeated("F a{0} & ", 12) + "true", {.max_nodes = 5000}),
                 "budget of 5000 decision diagram nodes");

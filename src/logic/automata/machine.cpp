@@ -17,9 +17,9 @@ Machine product(const Machine& left, const Machine& right, const CompileOptions&
   constexpr State kDead = PairMap::kAbsent;
   Exploration pairs(left.sizes(), options);
   DiagramBuilder& builder = pairs.builder();
-  std::optional<NodeId> dead;
+  const auto dead = [&] { return builder.constant(move_to(pairs.state(kDead, kDead), false)); };
   Combination both(builder, left, right, [&](NodeId a, NodeId b) -> std::optional<NodeId> {
-    if (is_dead(a, b)) return dead ? dead : dead = builder.constant(move_to(pairs.state(kDead, kDead), false));
+    if (is_dead(a, b)) return dead();
     if (!Nodes::is_terminal(a) || !Nodes::is_terminal(b)) return std::nullopt;
     const Terminal x = left.value(a);
     const Terminal y = right.value(b);
@@ -27,7 +27,7 @@ Machine product(const Machine& left, const Machine& right, const CompileOptions&
   });
   pairs.state(0, 0);
   return std::move(pairs).run(
-      [&](State a, State b) { return a == kDead ? dead.value() : both(left.roots()[a], right.roots()[b]); });
+      [&](State a, State b) { return a == kDead ? dead() : both(left.roots()[a], right.roots()[b]); });
 }
 
 }  // namespace

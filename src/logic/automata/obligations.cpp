@@ -22,16 +22,13 @@ class Carrier {
   const T& at(const Automaton& automaton, State state, auto&& advance) {
     constexpr std::size_t kKeepEvery = 64;
     const std::scoped_lock lock(mutex_);
-    if (before_.empty()) before_ = predecessors(automaton);
+    if (!paths_) paths_ = std::make_unique<ShortestPaths>(automaton);
     std::vector<State> path;
-    for (; !known_.contains(state); state = before_[state]) {
-      if (before_[state] == state) throw std::invalid_argument("the state cannot be reached");
-      path.push_back(state);
-    }
+    for (; !known_.contains(state); state = paths_->before(state)) path.push_back(state);
     if (path.empty()) return known_.at(state);
     T value = known_.at(state);
     for (std::size_t i = path.size(); i-- > 0; state = path[i]) {
-      value = advance(value, step_between(automaton, state, path[i]));
+      value = advance(value, paths_->step_into(automaton, path[i]));
       if (i % kKeepEvery == 0) known_.emplace(path[i], value);
     }
     return known_.at(state);
@@ -39,7 +36,7 @@ class Carrier {
 
  private:
   std::mutex mutex_;
-  std::vector<State> before_;
+  std::unique_ptr<ShortestPaths> paths_;
   std::unordered_map<State, T> known_;
 };
 

@@ -1,79 +1,58 @@
 #include "logic/automata/paths.h"
 
 #include <algorithm>
-#include <numeric>
 #include <stdexcept>
 
-#include "logic/diagram/pair_map.h"
-
 namespace interlock {
-namespace {
 
-struct Search {
-  std::vector<State> before;
-  std::optional<std::pair<State, State>> last_step;
-};
-
-// Breadth first, until a step leads to a state that `is_goal`. It visits each node once, whichever states share it.
-Search search(const Automaton& automaton, auto&& is_goal) {
+// It visits each node once, whichever states share it: all that lies under a node that was seen has been reached.
+ShortestPaths::ShortestPaths(const Automaton& automaton, std::optional<bool> accepted) : arrivals_(automaton.states()) {
   const Diagram& diagram = automaton.transitions();
-  Search result{std::vector<State>(automaton.states())};
-  std::iota(result.before.begin(), result.before.end(), 0);
   std::vector<bool> seen(diagram.slots());
   std::vector<State> queue{Automaton::kInitial};
-  const auto visit = [&](const auto& self, NodeId node, State from) -> void {
-    if (result.last_step) return;
+  const auto visit = [&](const auto& self, NodeId node, State from, Link link) -> void {
+    if (stopped_at_) return;
     if (Nodes::is_terminal(node)) {
       const auto to = static_cast<State>(diagram.value(node));
-      if (is_goal(to)) result.last_step = {from, to};
-      if (to == Automaton::kInitial || result.before[to] != to) return;
-      result.before[to] = from;
+      if (arrivals_[to]) return;
+      arrivals_[to] = Arrival{from, link};
       queue.push_back(to);
-    } else if (!seen[Nodes::slot(node)]) {
-      seen[Nodes::slot(node)] = true;
-      for (const NodeId child : diagram.children(node)) self(self, child, from);
+      if (automaton.accepting(to) == accepted) stopped_at_ = to;
+    } else if (const std::size_t slot = Nodes::slot(node); !seen[slot]) {
+      seen[slot] = true;
+      if (slot >= links_.size()) links_.resize(slot + 1);
+      links_[slot] = link;
+      for (std::uint32_t i = 0; i < diagram.children(node).size(); ++i)
+        self(self, diagram.child(node, i), from, {node, i});
     }
   };
-  for (std::size_t i = 0; i < queue.size() && !result.last_step; ++i) visit(visit, diagram.roots()[queue[i]], queue[i]);
-  return result;
+  for (std::size_t i = 0; i < queue.size() && !stopped_at_; ++i) visit(visit, diagram.roots()[queue[i]], queue[i], {});
 }
 
-}  // namespace
+const ShortestPaths::Arrival& ShortestPaths::arrival(State state) const {
+  const std::optional<Arrival>& found = arrivals_.at(state);
+  if (!found) throw std::invalid_argument("no trace leads to the state");
+  return *found;
+}
+
+Assignment ShortestPaths::step_into(const Automaton& automaton, State state) const {
+  Assignment values(automaton.variables().size());
+  for (Link link = arrival(state).link; !Nodes::is_terminal(link.parent); link = links_[Nodes::slot(link.parent)]) {
+    values[automaton.transitions().variable(link.parent)] = link.value;
+  }
+  return values;
+}
 
 std::optional<Trace> shortest_trace(const Automaton& automaton, bool accepted) {
-  const Search found = search(automaton, [&](State state) { return automaton.accepting(state) == accepted; });
-  if (!found.last_step) return std::nullopt;
-  const auto [from, to] = *found.last_step;
-  Trace trace{step_between(automaton, from, to)};
-  for (State state = from; state != Automaton::kInitial; state = found.before[state]) {
-    trace.push_back(step_between(automaton, found.before[state], state));
+  const ShortestPaths paths(automaton, accepted);
+  const std::optional<State> goal = paths.stopped_at();
+  if (!goal) return std::nullopt;
+  Trace trace;
+  for (State state = *goal; trace.empty() || state != Automaton::kInitial; state = paths.before(state)) {
+    trace.push_back(paths.step_into(automaton, state));
   }
   std::ranges::reverse(trace);
   return trace;
-}
-
-std::vector<State> predecessors(const Automaton& automaton) {
-  return search(automaton, [](State /*state*/) { return false; }).before;
-}
-
-Assignment step_between(const Automaton& automaton, State from, State to) {
-  const Diagram& diagram = automaton.transitions();
-  Assignment values(automaton.variables().size());
-  PairMap tried;
-  const auto reach = [&](const auto& self, NodeId node) -> bool {
-    if (Nodes::is_terminal(node)) return diagram.value(node) == to;
-    if (tried.find(Nodes::bits(node), 0) != PairMap::kAbsent) return false;
-    tried.insert(Nodes::bits(node), 0, 0);
-    for (std::uint32_t value = 0; value < diagram.children(node).size(); ++value) {
-      if (!self(self, diagram.child(node, value))) continue;
-      values[diagram.variable(node)] = value;
-      return true;
-    }
-    return false;
-  };
-  if (!reach(reach, diagram.roots()[from]))
-    throw std::invalid_argument("no step leads from the one state to the other");
-  return values;
 }
 
 }  // namespace interlock

@@ -79,20 +79,19 @@ class Progression {
     const Literal sign = Terms::is_negated(literal) ? 1 : 0;
     const auto join = [&](NodeId a, NodeId b) { return sign != 0 ? bdd_.disjunction(a, b) : bdd_.conjunction(a, b); };
     std::vector<NodeId> runs{sign != 0 ? kFalse : kTrue};
-    std::uint32_t last_atom = 0;
     const auto join_runs = [&] {
       for (; runs.size() > 1; runs.pop_back()) runs[runs.size() - 2] = join(runs[runs.size() - 2], runs.back());
     };
-    for (const Literal operand : terms_[literal].operands) {
-      const Terms::Extent extent = terms_.extent(operand);
-      if (extent.temporal) continue;
-      runs.push_back(of(operand ^ sign));
-      if (extent.first_atom <= last_atom) join_runs();
-      last_atom = std::max(last_atom, extent.last_atom);
-    }
-    join_runs();
-    for (const Literal operand : terms_[literal].operands) {
-      if (terms_.extent(operand).temporal) runs[0] = join(runs[0], of(operand ^ sign));
+    for (const bool temporal : {false, true}) {
+      std::uint32_t last_atom = 0;
+      for (const Literal operand : terms_[literal].operands) {
+        const Terms::Extent extent = terms_.extent(operand);
+        if (extent.temporal != temporal) continue;
+        runs.push_back(of(operand ^ sign));
+        if (extent.first_atom <= last_atom) join_runs();
+        last_atom = std::max(last_atom, extent.last_atom);
+      }
+      join_runs();
     }
     return runs[0];
   }
