@@ -1,10 +1,6 @@
 # Makes conda-forge environments. Sourced by `run` and `.ci/run`, which set `root` to the checkout.
 # shellcheck shell=bash
 
-cache=${INTERLOCK_CACHE:-$root/.micromamba}
-mkdir -p "$cache"
-cache=$(cd "$cache" && pwd)
-
 micromamba_url=https://github.com/mamba-org/micromamba-releases/releases/download/2.3.3-0/micromamba-linux-64
 micromamba_sha256=9496f94a8b78c536573c93d946ec9bba74bd9ff79ee55aaa4b546e30db8f511b
 
@@ -12,6 +8,14 @@ fail() {
   echo "run: $*" >&2
   exit 3
 }
+
+# conda-forge's compiler does not work from a folder whose path has a space.
+cache=$root/.micromamba
+[[ $cache != *" "* ]] || cache=${XDG_CACHE_HOME:-$HOME/.cache}/interlock
+cache=${INTERLOCK_CACHE:-$cache}
+mkdir -p "$cache"
+cache=$(cd "$cache" && pwd)
+[[ $cache != *" "* ]] || fail "the compiler cannot be installed in $cache; set INTERLOCK_CACHE to a path with no space"
 
 download_micromamba() {
   local file=$1

@@ -20,10 +20,11 @@ def checkout(tmp_path):
     return tmp_path
 
 
-def fails(checkout, tool, script):
+def fails(checkout, tool, script, **variables):
     (checkout / "bin" / tool).write_text(f"#!/bin/sh\n{script}\n")
     (checkout / "bin" / tool).chmod(0o755)
-    done = subprocess.run([checkout / "run", "--which"], env={"PATH": checkout / "bin"}, capture_output=True, text=True)
+    environment = {"PATH": checkout / "bin", **variables}
+    done = subprocess.run([checkout / "run", "--which"], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (3, "")
     return done.stderr
 
@@ -41,3 +42,10 @@ def test_a_folder_of_the_users_is_not_removed(checkout):
     (checkout / ".micromamba/env/notes").mkdir(parents=True)
     assert "in the way" in fails(checkout, "conda", "exit 1")
     assert (checkout / ".micromamba/env/notes").exists()
+
+
+def test_the_compiler_is_kept_out_of_a_path_with_a_space(checkout, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    spaced = checkout.rename(home / "My Documents")
+    assert f"--prefix {home}/.cache/interlock/env" in fails(spaced, "conda", 'echo "$@"; exit 1', HOME=home)
+    assert "no space" in fails(spaced, "conda", "exit 1", HOME=spaced)
