@@ -37,7 +37,7 @@ int descriptor_of(const Path& path) {
 FileHandle open_for_reading(const Path& path) {
   std::error_code ignored;
   if (fs::is_directory(path, ignored)) throw InputError(Location{path}, "this is a folder; name a file");
-  FileHandle file(std::fopen(path.c_str(), "rbe"));
+  FileHandle file(std::fopen(path == "-" ? "/dev/stdin" : path.c_str(), "rbe"));
   if (!file) throw InputError(Location{path}, "cannot read: {}", std::strerror(errno));
   return file;
 }

@@ -1,5 +1,9 @@
 #include "cli/formula_input.h"
 
+#include <algorithm>
+#include <array>
+
+#include "base/names.h"
 #include "cli/console.h"
 #include "logic/syntax/temporal.h"
 
@@ -21,6 +25,18 @@ void note_glued_operator(const Formula& property) {
   console_progress().note(glued + " is read as one atom; if it starts with an operator, add a space or --syntax spot");
 }
 
+// always(a) parses as an atom with an argument, like p(X).
+void note_spelt_operator(const Formula& property) {
+  constexpr std::array<std::string_view, 10> kWords{"always", "eventually", "globally", "finally", "never",
+                                                    "next",   "until",      "y",        "o",       "h"};
+  for_each_atom(property, [&](const Formula& leaf) {
+    if (!leaf.name.ends_with(')') ||
+        std::ranges::count(kWords, name_key(leaf.name.substr(0, leaf.name.find('(')))) == 0)
+      return;
+    console_progress().note(leaf.name + " is read as one atom; the temporal operators are X, WX, F, G, U, W and R");
+  });
+}
+
 }  // namespace
 
 Command& FormulaInput::add_options(Command& command) {
@@ -37,6 +53,7 @@ Formula FormulaInput::formula() const {
   const ParseOptions reading{.syntax = syntax_named(syntax), .file = file.empty() ? "formula" : file.string()};
   Formula property = parse_formula(file.empty() ? text : read_file(file, kMaxBytes), reading);
   if (reading.syntax != Syntax::spot) note_glued_operator(property);
+  note_spelt_operator(property);
   return property;
 }
 

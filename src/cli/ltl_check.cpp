@@ -64,6 +64,8 @@ void print_findings(const CheckedTrace& trace, std::span<const Variable> variabl
                trace.violation->obligation);
     print_readings(trace.violation->readings, variables);
   }
+  if (trace.violation && !trace.fails())
+    fmt::print("Its probability is not under 0.5, so it does not fail the check.\n");
   if (trace.episodes.empty()) return;
   std::vector<std::string> spans;
   for (const auto& [start, end] : std::span(trace.episodes).first(std::min(trace.episodes.size(), kEpisodesShown))) {

@@ -25,7 +25,11 @@ Automaton automaton_of(const Arguments& arguments) {
   const FormulaInput& property = arguments.property;
   if (arguments.spec.empty() != property.given()) throw InputError("give one of SPEC, --formula and -f");
   if (property.given()) return property.automaton(property.formula());
-  return compile_knowledge(read_spec(arguments.spec), property.options()).automaton;
+  if (property.syntax != FormulaInput().syntax) throw InputError("a spec names its syntax itself, under `syntax`");
+  if (arguments.spec.extension() == ".ltl" || !std::filesystem::exists(arguments.spec)) {
+    throw InputError(Location{arguments.spec}, "no spec is here; give a formula with --formula, or its file with -f");
+  }
+  return compile_knowledge(read_spec(arguments.spec), property.options(), console_progress()).automaton;
 }
 
 // Whatever has arrived, without waiting for more. Empty at the end of the input.

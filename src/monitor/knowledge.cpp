@@ -154,6 +154,32 @@ PredicateModel model_of(const Spec& spec, const std::vector<GroundPredicate>& pr
   return model;
 }
 
+bool uses_order(const Expression& expression) {
+  using enum Expression::Kind;
+  const std::string& called = expression.kind == call ? expression.name : "";
+  return std::set{less, at_most, greater, at_least, range, plus, minus}.contains(expression.kind) || called == "min" ||
+         called == "max" || called.ends_with("creasing") || std::ranges::any_of(expression.operands, uses_order);
+}
+
+// Someone who writes [low, medium, high] expects that order, and LTLZinc's is high < low < medium.
+void note_alphabetical_order(const Spec& spec, const PredicateModel& model, const Progress& progress) {
+  std::set<std::size_t> types;
+  for (const PredicateModel::Atom& atom : model.atoms) {
+    if (!uses_order(atom.body)) continue;
+    for (const std::size_t variable : atom.arguments) {
+      types.insert(spec.variables[variable].types.begin(), spec.variables[variable].types.end());
+    }
+  }
+  for (const std::size_t index : types) {
+    const Spec::Type& type = spec.types[index];
+    if (type.kind != Spec::Type::Kind::names || type.is_written_in_order) continue;
+    progress.note(
+        fmt::format("{}: the names of {} are compared alphabetically, not as they are listed, so {} is the least; use "
+                    "numbers for another order",
+                    spec.file, quote(type.name), quote(type.values.front().name)));
+  }
+}
+
 // The roots of `truths` that the automaton's variables name.
 Diagram definitions_of(const Automaton& over_atoms, const std::vector<GroundPredicate>& predicates,
                        const Diagram& truths, std::size_t max_nodes) {
@@ -180,10 +206,12 @@ std::vector<std::size_t> tested_by(const Diagram& diagram, NodeId root) {
 
 }  // namespace
 
-Knowledge compile_knowledge(const Spec& spec, CompileOptions options) {
+Knowledge compile_knowledge(const Spec& spec, CompileOptions options, const Progress& progress) {
   const Formula formula = formula_of(spec);
   std::vector<GroundPredicate> predicates = ground_predicates(spec, formula);
-  auto [order, truths, possible] = compile_predicates(model_of(spec, predicates), options.max_nodes);
+  PredicateModel model = model_of(spec, predicates);
+  note_alphabetical_order(spec, model, progress);
+  auto [order, truths, possible] = compile_predicates(std::move(model), options.max_nodes);
 
   std::vector<Variable> variables;
   for (const std::size_t declaration : order) {
@@ -192,7 +220,9 @@ Knowledge compile_knowledge(const Spec& spec, CompileOptions options) {
   }
   for (std::size_t i = 0; i < predicates.size(); ++i) {
     for (std::size_t& variable : predicates[i].variables) variable = std::ranges::find(order, variable) - order.begin();
-    if (predicates[i].variables.empty()) predicates[i].variables = tested_by(truths, truths.roots()[i]);
+    for (const std::size_t tested : tested_by(truths, truths.roots()[i])) {
+      if (std::ranges::count(predicates[i].variables, tested) == 0) predicates[i].variables.push_back(tested);
+    }
   }
 
   options.empty = holds_on_empty_trace(formula) ? EmptyTrace::accept : EmptyTrace::reject;

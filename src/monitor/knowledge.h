@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.h"
 #include "data/specs/spec.h"
 #include "logic/automata/compile.h"
 
@@ -12,7 +13,7 @@ namespace interlock {
 struct GroundPredicate {
   std::string name;                    // Such as p(X,Y).
   std::size_t definition = 0;          // Into Spec::predicates.
-  std::vector<std::size_t> variables;  // Its arguments, or those that a `var bool` depends on; as in the automaton.
+  std::vector<std::size_t> variables;  // Its arguments, then any others that it depends on; as in the automaton.
   bool orphan = false;                 // The formula does not use it.
 };
 
@@ -37,6 +38,6 @@ struct Knowledge {
 };
 
 // Throws an InputError that points into the spec. `options.empty` is ignored.
-Knowledge compile_knowledge(const Spec& spec, CompileOptions options = {});
+Knowledge compile_knowledge(const Spec& spec, CompileOptions options = {}, const Progress& progress = {});
 
 }  // namespace interlock

@@ -69,6 +69,23 @@ const std::string kSplit = "splits: {train: {samples: 200}}\n";
 
 Knowledge knowledge_of(const std::string& text) { return compile_knowledge(parse_spec(text, "s.yml")); }
 
+TEST_CASE("a predicate depends on the variables that it names outside its parameters") {
+  CHECK(knowledge_of(kDigits + "predicates: {'p(A)': A > Y}\nformula: G p(X)\n").predicates[0].variables.size() == 2);
+}
+
+TEST_CASE("names that are compared out of their written order get a note") {
+  const auto notes = [](const char* names, const char* predicate) {
+    int count = 0;
+    const std::string text = fmt::format(
+        "types: {{d: [{}]}}\ndomains: {{X: d}}\nformula: G p(X)\npredicates: {{'p(A)': {}}}\n", names, predicate);
+    compile_knowledge(parse_spec(text, "s.yml"), {}, {.note = [&](std::string_view /*note*/) { ++count; }});
+    return count;
+  };
+  CHECK(notes("low, medium, high", "A >= medium") == 1);
+  CHECK(notes("low, medium, high", "A = medium") == 0);
+  CHECK(notes("high, low, medium", "A >= medium") == 0);
+}
+
 std::vector<Sequence> generated(const std::string& text, const std::string& split = "train") {
   const test::Scratch folder;
   generate(parse_spec(text, "s.yml"), folder.path());

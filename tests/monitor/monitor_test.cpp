@@ -118,6 +118,39 @@ TEST_CASE("a missing reading is counted, and leaves a verdict certain only if it
   CHECK(check_one("G(a -> b)", "a,b\n0,NA\n").verdicts.acceptance() == 1);
 }
 
+TEST_CASE("rounding does not settle a tie") {
+  for (const char* p : {"0.1", "0.3"}) {
+    const CheckedTrace trace = check_one("b <-> (F G a <-> X(b U a))", fmt::format("a,b\n{0},\n0.3,0.3\n{0},0.6\n", p));
+    CHECK(trace.verdicts.acceptance() == 0.5);
+    CHECK(trace.verdicts.likeliest() != Verdict::currently_satisfied);
+  }
+}
+
+TEST_CASE("a column that may tell traces apart gets a note") {
+  CHECK(check("G a", "Trace_ID,a\n1,1\n2,1\n").notes.at(0).find("--trace") != std::string::npos);
+  CHECK(check("G run", "run\n1\n").notes.empty());
+}
+
+TEST_CASE("a variable that a line leaves out is noted, however many other keys it has") {
+  const Filter filter = filter_of("G reset");
+  std::string line = R"({"values": {"Reset": false)";
+  for (int i = 0; i < 30; ++i) line += fmt::format(R"(, "s{}": 1)", i);
+  std::string notes;
+  std::string answers;
+  Monitor(filter, {}, {.note = [&](std::string_view note) { notes += note; }}).feed(line + "}}\n", answers);
+  CHECK(notes.find("there is no key \"reset\"") != std::string::npos);
+}
+
+TEST_CASE("a tiny risk is kept, and a faulty end loses no step") {
+  const auto answers = answers_to(filter_of("G !a"), R"({"stream": "other", "end": true}
+{"values": {"a": {"false": 0.9999995}}, "end": null}
+{"values": {"a": 1.0000001}, "end": "yes"})");
+  CHECK(answers.at(1)["probability"] < 1);
+  CHECK(!answers.at(1).contains("unread"));
+  CHECK(answers.at(2)["probability"] == 0);
+  CHECK(complains(answers.at(2), "true or false"));
+}
+
 TEST_CASE("an empty row is a lost step only in a table of nothing but readings") {
   CHECK(check_one("G(a | b)", "a,b\n1,0\n,\n\n0,1\n,\n").steps == 3);
   CHECK(check_one("G a", "a\n1\n\n1\n\n").missing == 1);
@@ -144,6 +177,9 @@ TEST_CASE("a faulty log is refused with the place and the cause") {
   CHECK_REFUSED(check("G a", "{\"b\": 1}\n"), "no column is named \"a\"");
   CHECK_REFUSED(check("G a", "a\n1\n2\n"), "log.csv:3: \"2\" is no reading of \"a\"");
   CHECK_REFUSED(check("G a", "a\n-1\n"), "is no reading");
+  CHECK_REFUSED(check("G a", "a\nX\n"), "is no reading");
+  CHECK_REFUSED(check("G !a", "t,b\n0,1\nt,a\n0,0\n"), "log.csv:2: this row looks like data");
+  CHECK_REFUSED(check("G !a", "t,a\n9:00,true\ntrace,t,a\nx,0,0\n"), "log.csv:2: this row looks like data");
   CHECK_REFUSED(check("G a", "a,a\n1,0\n"), "columns 1 and 2");
   CHECK_REFUSED(check("G(a | A)", "a\n1\n"), "only the one column");
   CHECK_REFUSED(check("G a", "trace,a\nx,1\n,1\n"), "log.csv:3: this row names no trace");
@@ -203,7 +239,7 @@ TEST_CASE("a faulty value is a missing one, and a faulty line marks every later 
 
   for (const char* line : {R"({"p": true})", R"({"values": {"p": }})", R"({"values": {}} {})", "[1]", "\xff",
                            R"({"stream": [], "values": {}})", R"({"stream": +1, "values": {}})", R"({"end": true})",
-                           R"({"values": {}, "values": {}})", R"({"values": {}, "end": 1})"}) {
+                           R"({"values": {}, "values": {}})", R"({"end": 1})"}) {
     CAPTURE(line);
     const Answer answer = answers_to(filter, line).at(0);
     CHECK((answer.contains("error") && !answer.contains("step")));

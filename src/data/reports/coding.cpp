@@ -25,7 +25,7 @@ std::unique_ptr<RowFormat> format_for(const Path& output, const LabelNames& labe
 
 bool is_pipe(const Path& file) {
   std::error_code ignored;
-  return fs::is_other(file, ignored);
+  return file == "-" || fs::is_other(file, ignored);
 }
 
 // Holds back rows until there are enough for the model, then writes them with its answers.

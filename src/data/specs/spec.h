@@ -58,6 +58,7 @@ struct Spec {
 
     std::string name;
     std::vector<Value> values;  // By ascending number.
+    bool is_written_in_order = true;
     Kind kind = Kind::integers;
     bool has_stimuli = false;
   };

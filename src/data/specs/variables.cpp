@@ -89,6 +89,7 @@ void read_types(const Yaml& node, Spec& spec) {
       if (type.kind == Kind::names)
         value.number = std::ranges::lower_bound(spec.enum_names, value.name) - spec.enum_names.begin() + 1;
     }
+    type.is_written_in_order = std::ranges::is_sorted(type.values, {}, &Spec::Value::number);
     std::ranges::sort(type.values, {}, &Spec::Value::number);
   }
 }

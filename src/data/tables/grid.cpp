@@ -27,6 +27,16 @@ bool is_numbers(const std::vector<std::string>& row) {
   return 2 * numbers >= std::ranges::count_if(row, [](const auto& cell) { return !trimmed(cell).empty(); });
 }
 
+// Whether a row above the header is all numbers, or fits under an earlier row that is much like the header.
+bool is_data(const Sample& sample, std::size_t row, const HeaderGuess& header, const HeaderHint& hint) {
+  const auto cells = std::span(sample[row]).first(extent(sample[row]));
+  if (cells.size() < 2) return false;
+  if (std::ranges::all_of(cells, [](const auto& cell) { return parse_number(cell).has_value(); })) return true;
+  if (row == 0 || extent(sample[row - 1]) != cells.size()) return false;
+  const std::size_t matches = find_header({sample[row - 1]}, hint).matches;
+  return matches > 0 && 2 * matches >= header.matches;
+}
+
 }  // namespace
 
 HeaderGuess find_header(const Sample& sample, const HeaderHint& hint) {
@@ -71,6 +81,11 @@ void Grid::read_header(const Sample& sample, const HeaderHint& hint) {
   const std::size_t titles = guess.row - (has_groups ? 1 : 0);
   for (std::size_t passed = 0; passed < sample.size() - data.size();) {
     if (read_row() == Read::empty_row) continue;
+    if (passed < titles && is_data(sample, passed, guess, hint)) {
+      throw InputError(where_,
+                       "this row looks like data, but the header comes after it; if tables were joined, give each as a "
+                       "file of its own");
+    }
     if (passed++ < titles) notes_.count("skipped as a title above the header", where_.line);
   }
 }

@@ -1,6 +1,7 @@
 #include "logic/filter/belief.h"
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
 namespace interlock {
@@ -44,14 +45,16 @@ Verdicts::Verdicts(const Automaton& automaton, const Belief& belief) {
   // Dividing by the total makes a verdict that all states agree on exactly 1.
   const double accepted = (*this)[Verdict::satisfied] + (*this)[Verdict::currently_satisfied];
   const double total = accepted + ((*this)[Verdict::violated] + (*this)[Verdict::currently_violated]);
-  acceptance_ = accepted / total;
+  acceptance_ = std::abs(accepted / total - 0.5) < kTie ? 0.5 : accepted / total;
   for (double& probability : probabilities_) probability /= total;
 }
 
 Verdict Verdicts::likeliest() const {
-  return std::ranges::max(
-      {Verdict::violated, Verdict::currently_violated, Verdict::currently_satisfied, Verdict::satisfied}, {},
-      [this](Verdict verdict) { return (*this)[verdict]; });
+  Verdict best = Verdict::violated;
+  for (const Verdict verdict : {Verdict::currently_violated, Verdict::currently_satisfied, Verdict::satisfied}) {
+    if ((*this)[verdict] > (*this)[best] + kTie) best = verdict;
+  }
+  return best;
 }
 
 }  // namespace interlock

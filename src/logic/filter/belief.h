@@ -41,6 +41,9 @@ inline constexpr std::array kVerdicts{Verdict::violated, Verdict::satisfied, Ver
 // The probability of each verdict.
 class Verdicts {
  public:
+  // Probabilities this close are equal. Missing readings make exact ties common, and rounding must not settle them.
+  static constexpr double kTie = 1e-12;
+
   Verdicts(const Automaton& automaton, const Belief& belief);
 
   double operator[](Verdict verdict) const { return probabilities_[static_cast<std::size_t>(verdict)]; }

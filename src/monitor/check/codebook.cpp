@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/names.h"
 #include "data/reports/label_cells.h"
@@ -22,7 +23,8 @@ std::optional<double> parse_probability(std::string_view text) {
     number = parse_number(plain);
     if (number && percent) *number /= 100;
   }
-  return number && *number >= 0 && *number <= 1 ? number : std::nullopt;
+  if (!number || *number < -kFloatError || *number > 1 + kFloatError) return std::nullopt;
+  return std::clamp(*number, 0.0, 1.0);
 }
 
 // The spellings that programs write, which are worth knowing at a glance.
@@ -34,12 +36,10 @@ std::optional<std::uint32_t> parse_plain_truth(std::string_view text) {
 
 std::optional<std::uint32_t> parse_truth(std::string_view text) {
   if (const auto plain = parse_plain_truth(text)) return plain;
-  if (parse_number(text)) return std::nullopt;  // In a log, -1 is more often an error code than a no.
-  const std::string word = name_key(text);
-  const std::optional<Truth> flag = parse_flag(word);
-  if (flag == Truth::no || word == "f" || word == "off") return 0;
-  if (flag == Truth::yes || word == "t" || word == "on") return 1;
-  return std::nullopt;
+  // Not the words of a label's column: in a log, -1 and x are more often faults than a no and a yes.
+  constexpr std::array<std::string_view, 10> kWords{"false", "true", "no", "yes", "n", "y", "f", "t", "off", "on"};
+  const auto* word = std::ranges::find(kWords, name_key(text));
+  return word == kWords.end() ? std::nullopt : std::optional<std::uint32_t>((word - kWords.begin()) % 2);
 }
 
 }  // namespace

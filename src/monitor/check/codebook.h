@@ -13,6 +13,9 @@
 
 namespace interlock {
 
+// How far arithmetic in floats may have moved a probability, or a sum of them.
+inline constexpr double kFloatError = 1e-6;
+
 // How an automaton's variables and their values are written in a log. The variables must outlive it.
 class Codebook {
  public:

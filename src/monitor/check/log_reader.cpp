@@ -62,6 +62,17 @@ void LogReader::require_columns() const {
   if (!options_.trace.empty()) require(trace_column_, options_.trace);
 }
 
+void LogReader::note_possible_trace_column() const {
+  for (const char* name : {"stream", "trace id", "seq id", "sequence", "run", "case"}) {
+    for (const std::size_t column : find_columns(table_->columns(), name)) {
+      if (trace_column_ || std::ranges::count(columns_, column) > 0) continue;
+      table_->notes().remark(
+          fmt::format("all rows are read as one trace; if {} tells traces apart, name it with --trace",
+                      quote(table_->columns()[column])));
+    }
+  }
+}
+
 bool LogReader::next_filled_row() {
   while (table_->next()) {
     if (table_->may_gain_columns() || table_->row().front().kind != Cell::Kind::absent) return true;
@@ -69,6 +80,7 @@ bool LogReader::next_filled_row() {
   }
   for (; blank_rows_ > 0; --blank_rows_) table_->notes().count("skipped as empty", blank_line_++);
   require_columns();
+  note_possible_trace_column();
   return false;
 }
 

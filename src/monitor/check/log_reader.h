@@ -41,6 +41,7 @@ class LogReader {
   std::optional<std::size_t> find(const std::string& name) const;
   void bind_columns();
   void require_columns() const;
+  void note_possible_trace_column() const;
   bool next_filled_row();
   void read_row();
 

@@ -47,7 +47,10 @@ void check_targets(const Spec& spec, const Path& folder, const GenerateOptions& 
 class Generator {
  public:
   Generator(const Spec& spec, const Progress& progress)
-      : spec_(spec), progress_(progress), knowledge_(compile_knowledge(spec)), edges_(label_edges(knowledge_)) {}
+      : spec_(spec),
+        progress_(progress),
+        knowledge_(compile_knowledge(spec, {}, progress)),
+        edges_(label_edges(knowledge_)) {}
 
   std::size_t states() const { return edges_.size(); }
 

@@ -19,9 +19,8 @@ using JsonValue = simdjson::ondemand::value;
 
 constexpr std::size_t kMaxNotes = 20;
 constexpr double kUnlisted = -1;
-// How far from 1 the sum of a distribution may be when its figures were rounded, and when they are floats.
+// How far from 1 the sum of a distribution may be when its figures were rounded.
 constexpr double kRounding = 0.0100001;
-constexpr double kFloatError = 1e-6;
 
 // A scalar as it is spelt, or the bracket that opens a list or an object. No token is empty.
 std::string_view token_of(JsonValue& value) {
@@ -43,7 +42,10 @@ std::string_view key_of(JsonField& field) {
 class LineReader::Parser {
  public:
   Parser(std::span<const Variable> variables, std::function<void(std::string_view)> note)
-      : codebook_(variables), note_(std::move(note)), line_{.evidence = Evidence(variables)} {}
+      : codebook_(variables),
+        note_(std::move(note)),
+        missed_(variables.size()),
+        line_{.evidence = Evidence(variables)} {}
 
   const Line& read(std::string_view text) {
     padded_.resize(std::max(padded_.size(), text.size() + simdjson::SIMDJSON_PADDING));
@@ -56,10 +58,11 @@ class LineReader::Parser {
       simdjson::ondemand::document document = json_.iterate(padded_.data(), text.size(), padded_.size());
       read_fields(document.get_object());
       if (!document.at_end()) throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
-    } catch (const simdjson::simdjson_error& error) {
-      throw InputError("this line is not one whole JSON object ({})", error.what());
+    } catch (const simdjson::simdjson_error&) {
+      throw InputError("this line is not one whole JSON object in UTF-8");
     }
     if (!line_.has_values && !line_.ends) {
+      if (!line_.fault.empty()) throw InputError("{}", line_.fault);
       throw InputError(R"(this line has no "values"; a step looks like {{"values": {{"p": true}}}})");
     }
     return line_;
@@ -80,7 +83,9 @@ class LineReader::Parser {
       } else if (is("stream", has_stream)) {
         read_stream(field.value());
       } else if (is("end", has_end)) {
-        if (field.value().get(line_.ends) != simdjson::SUCCESS) throw InputError("\"end\" must be true or false");
+        const std::string_view token = token_of(field.value());
+        line_.ends = token == "true";
+        if (!line_.ends && token != "false" && token != "null") line_.fault = "\"end\" must be true or false";
       } else if (is_news(key)) {
         const std::vector<std::string> known{"stream", "values", "end"};
         note_(fmt::format("the key {} is ignored{}", excerpt(key), did_you_mean(key, known)));
@@ -112,8 +117,8 @@ class LineReader::Parser {
     for (std::size_t i = 0; i < given_.size(); ++i) {
       if (given_[i] != 0) continue;
       line_.evidence.set_missing(i);
-      const std::string& name = codebook_.names()[i];
-      if (is_news(name)) note_(fmt::format("there is no key {}, so its reading counts as missing", excerpt(name)));
+      if (std::exchange(missed_[i], 1) != 0) continue;
+      note_(fmt::format("there is no key {}, so its reading counts as missing", excerpt(codebook_.names()[i])));
     }
   }
 
@@ -164,7 +169,9 @@ class LineReader::Parser {
     }
     // What the listed values leave goes to the others, so that {"4": 0.995} does not become certain.
     const auto unlisted = static_cast<double>(std::ranges::count(weights_, kUnlisted));
-    std::ranges::replace(weights_, kUnlisted, unlisted > 0 && 1 - total > kFloatError ? (1 - total) / unlisted : 0.0);
+    const double error =
+        unlisted + 1 < static_cast<double>(weights_.size()) ? kFloatError : 0;  // One figure is no sum.
+    std::ranges::replace(weights_, kUnlisted, unlisted > 0 && 1 - total > error ? (1 - total) / unlisted : 0.0);
     line_.evidence.set_distribution(variable, weights_);
   }
 
@@ -181,6 +188,7 @@ class LineReader::Parser {
 
   Codebook codebook_;
   std::function<void(std::string_view)> note_;
+  std::vector<char> missed_;  // By variable: whether a line has left it out.
   std::vector<std::string> noted_;
   simdjson::ondemand::parser json_;
   std::string padded_;

@@ -24,7 +24,7 @@ struct Line {
 
 class LineReader {
  public:
-  // `note` hears of each key that is ignored and each variable that is left out, once, and of a few at most.
+  // `note` hears of each variable that is left out, and of a few of the keys that are ignored, once.
   // The variables must outlive the reader.
   LineReader(std::span<const Variable> variables, std::function<void(std::string_view)> note);
   ~LineReader();

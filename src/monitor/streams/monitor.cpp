@@ -82,7 +82,10 @@ void Monitor::take(std::string_view text, std::string& answers) {
 void Monitor::answer(const Line& line, std::string& answers) {
   auto entry = streams_.find(line.key);
   if (entry == streams_.end()) {
-    if (!line.has_values) throw InputError("the stream {} is not open, so it cannot end", line.stream);
+    if (!line.has_values) {  // No step was lost.
+      report(fmt::format("the stream {} is not open, so it cannot end", line.stream), answers += '{');
+      return;
+    }
     if (streams_.size() == options_.max_streams) {
       throw InputError(R"(the limit of {} open streams is reached; end one with "end": true, or raise --max-streams)",
                        options_.max_streams);
