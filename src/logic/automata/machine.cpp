@@ -56,8 +56,7 @@ Machine intersection(const Machine& left, const Machine& right, const CompileOpt
 }
 
 Machine agreement(const Machine& left, const Machine& right, const CompileOptions& options) {
-  return product(
-      left, right, options, [](NodeId /*a*/, NodeId /*b*/) { return false; }, std::equal_to());
+  return product(left, right, options, [](NodeId /*a*/, NodeId /*b*/) { return false; }, std::equal_to());
 }
 
 }  // namespace interlock

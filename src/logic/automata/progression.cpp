@@ -119,10 +119,8 @@ class Progression {
       const NodeId at_most = bdd_.conjunction(promise, eventualities(term.operands.back()));
       return term.kind == Kind::until ? bdd_.disjunction(at_most, sufficient(term.operands.back())) : at_most;
     };
-    return once(promised_, literal, [&] {
-      return boolean(
-          literal, [&](Literal part) { return promised(part); }, leaf);
-    });
+    return once(promised_, literal,
+                [&] { return boolean(literal, [&](Literal part) { return promised(part); }, leaf); });
   }
 
   std::size_t first_of_waits(Literal within) {
@@ -162,10 +160,8 @@ class Progression {
       const NodeId waiting = bdd_.conjunction(unfolded(term.operands[0]), later);
       return bdd_.disjunction(unfolded(term.operands[1]), waiting);
     };
-    return once(unfolded_, literal, [&] {
-      return boolean(
-          literal, [&](Literal part) { return unfolded(part); }, leaf);
-    });
+    return once(unfolded_, literal,
+                [&] { return boolean(literal, [&](Literal part) { return unfolded(part); }, leaf); });
   }
 
   // The same for the term of a promise.

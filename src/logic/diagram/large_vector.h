@@ -22,14 +22,14 @@ struct HugePageAllocator {
 
   T* allocate(std::size_t count) {
     if (!is_large(count)) return std::allocator<T>().allocate(count);
-    void* block = ::operator new (in_pages(count), std::align_val_t{kPage});
+    void* block = ::operator new(in_pages(count), std::align_val_t{kPage});
     ::madvise(block, in_pages(count), MADV_HUGEPAGE);
     return static_cast<T*>(block);
   }
 
   void deallocate(T* block, std::size_t count) {
     if (!is_large(count)) return std::allocator<T>().deallocate(block, count);
-    ::operator delete (block, std::align_val_t{kPage});
+    ::operator delete(block, std::align_val_t{kPage});
   }
 
   static bool is_large(std::size_t count) { return count * sizeof(T) >= kPage / 2; }

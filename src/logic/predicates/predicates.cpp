@@ -77,8 +77,7 @@ class Compiler {
         builder_(sizes_in(model, order_), max_nodes),
         projected_(builder_.sizes(), max_nodes),
         algebra_(builder_),
-        evaluator_(
-            algebra_, [this](const std::string& name) -> const Term& { return global(name); }, model.file) {
+        evaluator_(algebra_, [this](const std::string& name) -> const Term& { return global(name); }, model.file) {
     for (std::size_t i = 0; i < order_.size(); ++i) {
       const PredicateModel::Variable& variable = model.variables[order_[i]];
       globals_.emplace(variable.name, builder_.table(i, variable.values));
