@@ -135,7 +135,8 @@ PredicateModel model_of(const Spec& spec, const std::vector<GroundPredicate>& pr
   for (const Spec::Variable& variable : spec.variables) {
     model.variables.push_back({.name = variable.name, .position = position_of(variable.where)});
     for (const auto& value : values_of(spec, variable)) model.variables.back().values.push_back(value.first);
-    if ((values += model.variables.back().values.size()) > kMaxValues) {
+    values += model.variables.back().values.size();
+    if (values > kMaxValues) {
       throw InputError(variable.where, "together, the variables pass the limit of {} values", kMaxValues);
     }
   }
@@ -144,7 +145,8 @@ PredicateModel model_of(const Spec& spec, const std::vector<GroundPredicate>& pr
     const Spec::Predicate& definition = spec.predicates[predicate.definition];
     Expression body{.kind = Expression::Kind::name, .position = position_of(definition.where), .name = definition.name};
     if (const std::optional<Snippet>& written = definition.expression) {
-      if ((text += written->text.size()) > kMaxGroundText) {
+      text += written->text.size();
+      if (text > kMaxGroundText) {
         throw InputError(written->where, "together, the atoms' definitions pass the limit of {} bytes", kMaxGroundText);
       }
       body = parse_expression(written->text, written->where);

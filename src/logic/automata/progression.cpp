@@ -30,8 +30,10 @@ class Progression {
   Machine run(Literal literal) {
     Exploration states(std::vector<std::uint32_t>(end_, 2), options_);
     states.state(Nodes::bits(canonical(promised(literal))));
-    return std::move(states).run(
-        [&](std::uint32_t state, std::uint32_t /*unused*/) { return moves(step(NodeId{state}), states); });
+    const auto expand = [&](std::uint32_t state, std::uint32_t /*unused*/) {
+      return moves(step(NodeId{state}), states);
+    };
+    return std::move(states).run(expand);
   }
 
  private:

@@ -18,7 +18,8 @@ std::vector<double> totals_of(const Prior& prior, std::size_t states) {
   if (!(prior.doubt > 0 && prior.doubt <= 1)) throw std::invalid_argument("a prior's doubt must lie in (0, 1]");
   std::vector<double> totals(states);
   for (const auto& [from, to, count] : prior.counts) {
-    if (from >= states || count < 0 || !std::isfinite(totals[from] += count)) {
+    if (from < states) totals[from] += count;
+    if (from >= states || count < 0 || !std::isfinite(totals[from])) {
       throw std::invalid_argument("a prior needs states of the automaton, and finite counts of 0 or more");
     }
   }
@@ -37,8 +38,8 @@ std::vector<Wide> uniform_masses(const Automaton& automaton, const Pass& pass) {
 }  // namespace
 
 Transitions weigh_transitions(const Automaton& automaton, const Prior& prior) {
-  std::vector<Transitions::Arrival> arrivals;
-  for (State state = 0; state < automaton.states(); ++state) arrivals.push_back({.state = state});
+  std::vector<Transitions::Arrival> arrivals(automaton.states());
+  for (State state = 0; state < automaton.states(); ++state) arrivals[state] = {.state = state};
   if (prior.counts.empty()) {
     return {automaton.transitions(), std::move(arrivals), Pass(automaton.transitions(), automaton.states())};
   }

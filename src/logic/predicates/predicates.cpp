@@ -126,6 +126,7 @@ class Compiler {
   }
 
   Term defined(const Declaration& item) {
+    if (!item.definition) throw std::logic_error("a declaration without a definition has no value");
     Term value = evaluator_.evaluate(*item.definition);
     if (item.index_set) {
       value = find_function("array1d")->evaluate(algebra_, std::vector{evaluator_.evaluate(*item.index_set), value});

@@ -73,6 +73,7 @@ class Checker {
     }
     if (const auto global = globals_.find(node.name); global != globals_.end()) return global->second;
     std::vector<std::string> known;
+    known.reserve(locals_.size() + globals_.size());
     for (const auto& entry : locals_) known.push_back(entry.first);
     for (const auto& entry : globals_) known.push_back(entry.first);
     // Every short name is near to every other.

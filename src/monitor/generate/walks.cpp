@@ -16,8 +16,9 @@ std::size_t draw(const std::vector<double>& weights, Random& random) {
   if (total == 0) return random.below(weights.size());
   double left = random.uniform() * total;
   std::size_t chosen = 0;
-  for (std::size_t i = 0; i < weights.size() && left >= 0; left -= weights[i++]) {
+  for (std::size_t i = 0; i < weights.size() && left >= 0; ++i) {
     if (weights[i] > 0) chosen = i;
+    left -= weights[i];
   }
   return chosen;
 }
