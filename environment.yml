@@ -15,6 +15,10 @@ dependencies:
   - openssl=3.6
   - libutf8proc=2.11.3
   - icu=78.3
+  - libpng=1.6
+  - libjpeg-turbo=3.2
+  - libsndfile=1.2.2
+  - soxr=0.1.3
   - libiconv=1.18
   - libzip=1.12.1
   - pugixml=1.15

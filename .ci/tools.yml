@@ -15,6 +15,10 @@ dependencies:
   - scikit-learn=1.9.1
   - openpyxl=3.1.5
   - pyyaml=6.0.3
+  - matplotlib-base=3.10
+  - timm=1.0
+  - pysoundfile=0.13
   - pip
   - pip:
+      - problog==2.2.9
       - reelay==25.0.0

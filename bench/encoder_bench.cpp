@@ -27,10 +27,10 @@ double time_training(const Classifier& classifier, const std::vector<Tokens>& re
 
   Clock::time_point start = Clock::now();
   double seconds = 0;
-  const auto loss = [&](std::span<const std::size_t> batch, Random noise) {
-    return weighted_bce(classifier.logits(select(reports, batch), noise), truth.select(batch), weights);
+  const auto loss = [&](const TrainingStep& step) {
+    return weighted_bce(classifier.logits(select(reports, step.batch), step.noise), truth.select(step.batch), weights);
   };
-  const auto end_epoch = [&] { return seconds = seconds_since(start), 0.0; };
+  const auto end_epoch = [&] { return seconds = seconds_since(start), Validated(); };
   const Progress restart{.note = [&](std::string_view /*epoch's result*/) { start = Clock::now(); }};
   train({classifier.weights(), reports.size(), loss, end_epoch}, {.epochs = 2, .batch_size = batch_size}, {}, restart);
   return seconds;

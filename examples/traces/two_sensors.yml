@@ -16,16 +16,16 @@ formula: 'G(p(A) -> F q(B))'
 
 types:
   digit:
-    0: fsdd/0
-    1: fsdd/1
-    2: fsdd/2
-    3: fsdd/3
-    4: fsdd/4
-    5: fsdd/5
-    6: fsdd/6
-    7: fsdd/7
-    8: fsdd/8
-    9: fsdd/9
+    0: sounds/0
+    1: sounds/1
+    2: sounds/2
+    3: sounds/3
+    4: sounds/4
+    5: sounds/5
+    6: sounds/6
+    7: sounds/7
+    8: sounds/8
+    9: sounds/9
 
 domains: {A: digit, B: digit}
 streams: {A: a, B: b}

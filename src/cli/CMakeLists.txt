@@ -12,8 +12,8 @@ target_link_libraries(interlock PRIVATE interlock::cli)
 
 # Loading libtorch is slow, so the commands that need it live in a second program.
 if(INTERLOCK_NEURAL)
-  add_executable(interlock-neural neural/main.cpp neural/interrupt.cpp neural/text_actions.cpp)
+  add_executable(interlock-neural neural/main.cpp neural/checkpoints.cpp neural/text_actions.cpp neural/trace_actions.cpp)
   set_target_properties(interlock-neural PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
-  target_link_libraries(interlock-neural PRIVATE interlock::cli interlock::text)
+  target_link_libraries(interlock-neural PRIVATE interlock::cli interlock::text interlock::trace)
   add_dependencies(interlock interlock-neural)
 endif()

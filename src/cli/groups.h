@@ -11,6 +11,5 @@ void add_rules_commands(Command program);
 void add_ltl_compile(Command group);
 void add_ltl_check(Command group);
 void add_trace_generate(Command group);
-void add_trace_monitor(Command group);
 
 }  // namespace interlock::cli

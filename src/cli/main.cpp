@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "cli/groups.h"
 #include "cli/text_commands.h"
+#include "cli/trace_commands.h"
 
 namespace {
 
@@ -37,12 +38,8 @@ int main(int argc, char** argv) {
       add_ltl_compile(ltl);
       add_ltl_check(ltl);
     }
-    if (wanted("trace")) {
-      const Command trace = program.group("trace", "Generate sequences from a spec, and monitor live readings");
-      add_trace_generate(trace);
-      add_trace_monitor(trace);
-    }
-    const auto neural = [argv](const TextRequest& /*request*/) { hand_over(argv); };
+    const auto neural = [argv](const auto& /*request*/) { hand_over(argv); };
+    if (wanted("trace")) add_trace_commands(program, {neural, neural, neural, neural});
     if (wanted("text")) add_text_commands(program, {.train = neural, .evaluate = neural, .predict = neural});
   });
 }

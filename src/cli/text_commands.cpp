@@ -22,9 +22,7 @@ void add_text_commands(Command program, const TextActions& actions) {
              .required("-o,--output", request->output, "The folder to save the model in")
              .option("rules", request->rules, "A file of soft rules")
              .options(request->training)
-             .option("resume", request->resume, "Continue the run that is saved in OUTPUT.checkpoint")
-             .option("overwrite", request->overwrite, "Replace a model or a checkpoint that is there")
-             .option("checkpoint_seconds", request->checkpoint_seconds, "The time between checkpoints"),
+             .options(request->saving),
          actions.train);
 
   finish(text.command("evaluate", "Score a model on labelled reports, and audit its answers",

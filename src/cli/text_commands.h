@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/saving.h"
 #include "data/reports/reports.h"
 #include "neural/ops/device_options.h"
 #include "text/evaluate_options.h"
@@ -18,9 +19,7 @@ struct TextRequest {
   DeviceOptions device;
   TrainOptions training;
   EvaluateOptions evaluation;
-  double checkpoint_seconds = Checkpoints().interval_seconds;
-  bool resume = false;
-  bool overwrite = false;
+  SaveOptions saving;
   bool json = false;
 };
 

@@ -2,26 +2,16 @@
 
 #include <cerrno>
 #include <cstring>
-#include <memory>
 #include <vector>
 
 #include "cli/console.h"
-#include "cli/formula_input.h"
-#include "cli/groups.h"
+#include "cli/trace_commands.h"
 #include "monitor/knowledge.h"
-#include "monitor/streams/monitor.h"
 
 namespace interlock::cli {
 namespace {
 
-struct Arguments {
-  Path spec;
-  FormulaInput property;
-  MonitorOptions monitoring;
-  bool json = false;
-};
-
-Automaton automaton_of(const Arguments& arguments) {
+Automaton automaton_of(const TraceRequest& arguments) {
   const FormulaInput& property = arguments.property;
   if (arguments.spec.empty() != property.given()) throw InputError("give one of SPEC, --formula and -f");
   if (property.given()) return property.automaton(property.formula());
@@ -48,9 +38,10 @@ void send(std::string& answers) {
   answers.clear();
 }
 
-Exit run(const Arguments& arguments) {
-  const Filter filter(automaton_of(arguments));
-  Monitor monitor(filter, arguments.monitoring, console_progress());
+}  // namespace
+
+void monitor_input(const Filter& filter, const MonitorOptions& options, std::vector<Sensor> sensors) {
+  Monitor monitor(filter, options, console_progress(), std::move(sensors));
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // The answers to all that has arrived leave in one write.
   std::vector<char> buffer(std::size_t{64} << 10);
   std::string answers;
@@ -64,22 +55,8 @@ Exit run(const Arguments& arguments) {
     }
   }
   if (monitor.faults() > 0) throw InputError("faulty lines in the input: {}", monitor.faults());
-  return Exit::done;
 }
 
-}  // namespace
-
-void add_trace_monitor(Command group) {
-  const auto given = std::make_shared<Arguments>();
-  Command command = group.command(
-      "monitor", "Answer each JSON line of readings on standard input with a line of verdicts",
-      R"(echo '{"values": {"alarm": 0.9, "reset": false}}' | interlock trace monitor --formula 'G(alarm -> F reset)')");
-  command.optional("SPEC", given->spec, "An LTLZinc spec, whose variables the lines give")
-      .optional("--formula", given->property.text, "An LTLf formula, whose atoms the lines give");
-  given->property.add_options(command)
-      .options(given->monitoring)
-      .option("json", given->json, "Changes nothing: the answers are always JSON Lines")
-      .action([given] { return run(*given); });
-}
+void monitor_property(const TraceRequest& request) { monitor_input(Filter(automaton_of(request)), request.monitoring); }
 
 }  // namespace interlock::cli

@@ -25,12 +25,13 @@ class Parity {
   }
 
   TrainingTask task(std::function<double()> validate) const {
-    const auto loss = [this](std::span<const std::size_t> batch, Random noise) {
-      const auto ids = select(ids_, batch);
-      const Tensor logits = classifier_.logits(std::vector<Tokens>(ids.begin(), ids.end()), noise);
-      return weighted_bce(logits, truth_.select(batch), std::vector{1.0F});
+    const auto loss = [this](const TrainingStep& step) {
+      const auto ids = select(ids_, step.batch);
+      const Tensor logits = classifier_.logits(std::vector<Tokens>(ids.begin(), ids.end()), step.noise);
+      return weighted_bce(logits, truth_.select(step.batch), std::vector{1.0F});
     };
-    return {classifier_.weights(), ids_.size(), loss, std::move(validate)};
+    return {classifier_.weights(), ids_.size(), loss,
+            [validate = std::move(validate)] { return Validated{validate()}; }};
   }
 
   const NamedTensors& weights() const { return classifier_.weights(); }
@@ -75,14 +76,14 @@ DEVICE_TEST_CASE("a run that is stopped and resumed many times ends with the wei
 
 // One weight, whose loss is `loss(weight)`.
 TrainingTask scalar_task(const Tensor& weight, const std::function<Tensor(const Tensor&)>& loss) {
-  return {{{"w", weight}}, 16, [=](auto /*batch*/, Random /*noise*/) { return loss(weight); }, [] { return 0; }};
+  return {{{"w", weight}}, 16, [=](const TrainingStep& /*step*/) { return loss(weight); }, [] { return Validated(); }};
 }
 
 TEST_CASE("a checkpoint of another run or a damaged one is refused") {
   const test::Scratch folder;
   const TrainingTask task = scalar_task(test::random_tensor({4}, 0), [](const Tensor& w) { return w.sum(); });
   train(task, {}, {.file = folder / "run", .fingerprint = "a", .interval_seconds = 0});
-  CHECK_REFUSED(train(task, {}, {.file = folder / "run", .resume = true, .fingerprint = "b"}), "other reports");
+  CHECK_REFUSED(train(task, {}, {.file = folder / "run", .resume = true, .fingerprint = "b"}), "other data");
   std::string bytes = read_file(folder / "run");
   bytes.back() ^= 1;
   CHECK_REFUSED(train(task, {}, {.file = folder.write("run", bytes), .resume = true, .fingerprint = "a"}), "damaged");
@@ -94,7 +95,7 @@ TEST_CASE("training stops early and keeps the best epoch") {
   std::vector<double> seen;
   task.validate = [&] {
     seen.push_back(weight.item<double>());
-    return std::array{0.1, 0.5, 0.4, 0.5, 0.9}.at(seen.size() - 1);
+    return Validated{std::array{0.1, 0.5, 0.4, 0.5, 0.9}.at(seen.size() - 1)};
   };
   const History history = train(task, {.epochs = 5, .learning_rate = 0.1, .patience = 2});
   CHECK(history.epochs.size() == 4);

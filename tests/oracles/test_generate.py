@@ -115,11 +115,11 @@ def test_sounds_are_laid_out_for_the_shipped_specs(interlock, tmp_path):
 
     def used(root, split, part):
         rows = read_rows(tmp_path / root / f"out/sequence_{split}.csv")
-        return {row["img_a"].removesuffix(".wav").split("_")[part] for row in rows}
+        return {row["img_x"].removesuffix(".wav").split("_")[part] for row in rows}
 
     for root, options in [("takes", []), ("speakers", ["--val-speakers", "bo", "--test-speakers", "cy"])]:
         assert lay_out("fsdd", tmp_path, tmp_path / root, *options).returncode == 0
-        spec = ROOT / "examples/traces/two_sensors.yml"
+        spec = ROOT / "examples/traces/liveness.yml"
         interlock("trace", "generate", spec, "-o", tmp_path / root / "out", "--stimuli", tmp_path / root)
     assert [used("takes", split, 2) for split in ["train", "val", "test"]] == [{"15"}, {"10", "14"}, {"9"}]
     assert [used("speakers", split, 1) for split in ["train", "val", "test"]] == [{"ann"}, {"bo"}, {"cy"}]

@@ -2,11 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "base/stopwatch.h"
 #include "cli/console.h"
-#include "cli/neural/interrupt.h"
+#include "cli/neural/checkpoints.h"
 #include "cli/rules_input.h"
 #include "cli/rules_output.h"
 #include "data/reports/label_names.h"
@@ -37,20 +37,6 @@ void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
   print_audit(model.rules, evaluation.ids, evaluation.audit, &evaluation.gold_audit);
 }
 
-// MODEL.checkpoint. One that is there is neither used nor discarded unless the user says which.
-Path checkpoint_file(const TextRequest& request, const Progress& progress) {
-  Path folder = fs::absolute(request.output).lexically_normal();
-  if (!folder.has_filename()) folder = folder.parent_path();
-  Path file = folder.string() + ".checkpoint";
-  if (fs::exists(file) && !request.resume && !request.overwrite) {
-    throw InputError(Location{file},
-                     "an unfinished run is saved here; continue it with --resume, or discard it with --overwrite");
-  }
-  if (request.resume && !fs::exists(file))
-    progress.note("There is no checkpoint, so training starts from the beginning.");
-  return file;
-}
-
 ReadOptions reading_for(const TextModel& model, const TextRequest& request) {
   ReadOptions reading = request.reading;
   reading.usual_text = model.text_columns;
@@ -75,22 +61,17 @@ Rules expert_rules(const TextRequest& request, const Progress& progress) {
 }  // namespace
 
 void train_text(const TextRequest& request) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch watch;
   const Progress progress = console_progress();
-  const Overwrite overwrite = request.overwrite ? Overwrite::yes : Overwrite::no;
-  check_model_target(request.output, overwrite);
-  const Checkpoints checkpoints{.file = checkpoint_file(request, progress),
-                                .resume = request.resume,
-                                .interval_seconds = request.checkpoint_seconds,
-                                .interrupted = interrupted};
+  const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
 
   const Rules rules = expert_rules(request, progress);
   const Reports reports = load_reports(request.data, request.reading, kCoded);
   const Training training = train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
-  save_text_model(training.model, request.output, overwrite);
+  save_text_model(training.model, request.output, request.saving.replacing());
   fs::remove(checkpoints.file);
 
-  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  const double seconds = watch.seconds();
   if (request.json) {
     Json json{{"seconds", seconds}};
     json.update(training_json(training));

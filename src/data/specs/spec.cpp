@@ -62,8 +62,10 @@ Spec parse_spec(std::string_view text, const std::string& file) {
           .fields({"mode", "length", "splits", "minizinc_prefix", "predicates", "formula", "syntax", "types", "domains",
                    "streams", "avoid_states", "truncate_on_sink", "truncate_on_sinks", "guarantee_constraint_sampling",
                    "guarantee_mode", "incremental_guarantee_ratio", "seed"});
-  Spec spec{
-      .file = file, .formula = root.at("formula").snippet(), .predicates = read_predicates(root.at("predicates"))};
+  Spec spec{.file = file,
+            .text = std::string(text),
+            .formula = root.at("formula").snippet(),
+            .predicates = read_predicates(root.at("predicates"))};
   if (const auto prefix = root.find("minizinc_prefix")) spec.prefix = prefix->snippet();
   if (const auto syntax = root.find("syntax")) {
     const std::vector<std::string> names{"flloat", "interlock", "spot"};

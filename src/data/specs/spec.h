@@ -80,6 +80,7 @@ struct Spec {
   };
 
   std::string file;
+  std::string text;  // All of it.
   Snippet formula;
   std::string syntax = "flloat";  // The formula's. This key is not LTLZinc's.
   Snippet prefix;

@@ -6,9 +6,9 @@
 
 namespace interlock {
 
-Matrix<Wide> distributions(const Filter& filter, std::span<const Evidence> steps) {
+Matrix<Wide> distributions(const Filter& filter, std::span<const Evidence> steps, State start) {
   Matrix<Wide> masses(steps.size(), filter.automaton().states());
-  Belief belief;
+  Belief belief(start);
   for (std::size_t step = 0; step < steps.size(); ++step) {
     filter.advance(belief, steps[step]);
     for (const auto& [state, mass] : belief.shares()) masses(step, state) = mass;
@@ -16,15 +16,15 @@ Matrix<Wide> distributions(const Filter& filter, std::span<const Evidence> steps
   return masses;
 }
 
-Matrix<Wide> gradient(const Filter& filter, std::span<const Evidence> steps, const Matrix<Wide>& slopes) {
+Matrix<Wide> gradient(const Filter& filter, std::span<const Evidence> steps, const Matrix<Wide>& slopes, State start) {
   const std::size_t states = filter.automaton().states();
   if (slopes.rows() != steps.size() || slopes.columns() != states) {
     throw std::invalid_argument("the slopes must be [steps, states]");
   }
   const auto& [diagram, arrivals, pass] = filter.transitions();
-  const Matrix<Wide> after = distributions(filter, steps);
-  std::vector<Wide> start(states);
-  start[Automaton::kInitial] = Wide(1);
+  const Matrix<Wide> after = distributions(filter, steps, start);
+  std::vector<Wide> first(states);
+  first[start] = Wide(1);
 
   Matrix<Wide> result(steps.size(), pass.weights());
   std::vector<Wide> cells(pass.cells());
@@ -34,7 +34,7 @@ Matrix<Wide> gradient(const Filter& filter, std::span<const Evidence> steps, con
   for (std::size_t step = steps.size(); step-- > 0;) {
     std::ranges::transform(by_state, slopes.row(step), by_state.begin(), std::plus());
     const std::vector<Wide> weights(steps[step].weights().begin(), steps[step].weights().end());
-    const auto masses = pass.forward<SumProduct<Wide>>(weights, step == 0 ? start : after.row(step - 1), cells);
+    const auto masses = pass.forward<SumProduct<Wide>>(weights, step == 0 ? first : after.row(step - 1), cells);
 
     // Back through after = arrived / total, and then through the pass.
     Wide total;

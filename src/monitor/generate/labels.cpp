@@ -5,6 +5,7 @@
 #include <set>
 
 #include "logic/automata/guards.h"
+#include "monitor/joint_states.h"
 
 namespace interlock {
 namespace {
@@ -13,34 +14,20 @@ using Numbers = std::map<std::string, std::size_t>;
 
 // The automaton over atoms, with the states of the joint one. Combinations of atoms that cannot occur may lead
 // anywhere, or to one more state, the last.
-Automaton renumbered(const Knowledge& knowledge, const Numbers& numbers) {
-  const Automaton& joint = knowledge.automaton;
+Automaton renumbered(const Knowledge& knowledge) {
   const Automaton& plain = knowledge.over_atoms;
-  DiagramBuilder builder(joint.transitions().sizes());
-  const std::vector<NodeId> truths = builder.import(knowledge.truths);
-  std::vector<NodeId> atoms;
-  for (const Variable& atom : plain.variables()) atoms.push_back(truths[numbers.at(atom.name)]);
-  const std::vector<NodeId> plain_steps = builder.compose(plain.transitions(), atoms);
-  const std::vector<NodeId> joint_steps = builder.import(joint.transitions());
-
-  // Run the two side by side. Joint states are numbered breadth first, so each is met before its turn.
-  const auto impossible = static_cast<State>(joint.states());
-  std::vector<Terminal> joint_of(plain.states(), impossible);
-  std::vector<Terminal> plain_of(joint.states(), -1);
-  joint_of[Automaton::kInitial] = plain_of[Automaton::kInitial] = Automaton::kInitial;
-  for (State state = 0; state < joint.states(); ++state) {
-    builder.apply(plain_steps.at(plain_of[state]), joint_steps[state], [&](Terminal next_plain, Terminal next_joint) {
-      joint_of[next_plain] = next_joint;
-      if (plain_of[next_joint] < 0) plain_of[next_joint] = next_plain;
-      return 0;
-    });
+  const std::vector<std::optional<State>> joint_of = joint_states(knowledge, plain);
+  const auto impossible = static_cast<State>(knowledge.automaton.states());
+  std::vector<State> plain_of(impossible);
+  for (auto state = static_cast<State>(plain.states()); state-- > 0;) {
+    if (const std::optional<State> joint = joint_of[state]) plain_of[*joint] = state;
   }
 
   DiagramBuilder over_atoms(plain.transitions().sizes());
-  Mapping rename(over_atoms, plain.transitions(), [&](Terminal state) { return joint_of[state]; });
+  Mapping rename(over_atoms, plain.transitions(), [&](Terminal state) { return joint_of[state].value_or(impossible); });
   std::vector<NodeId> roots;
   roots.reserve(plain_of.size() + 1);
-  for (const Terminal state : plain_of) roots.push_back(rename(plain.transitions().roots()[state]));
+  for (const State state : plain_of) roots.push_back(rename(plain.transitions().roots()[state]));
   roots.push_back(over_atoms.constant(impossible));
   return {plain.variables(), over_atoms.freeze(roots), std::vector<bool>(roots.size())};
 }
@@ -62,7 +49,7 @@ std::string print(const Formula& guard, const Numbers& numbers) {
 std::vector<std::vector<EdgeLabel>> label_edges(const Knowledge& knowledge) {
   Numbers numbers;
   for (const GroundPredicate& predicate : knowledge.predicates) numbers.emplace(predicate.name, numbers.size());
-  const Automaton automaton = renumbered(knowledge, numbers);
+  const Automaton automaton = renumbered(knowledge);
   std::vector<std::vector<EdgeLabel>> labels(knowledge.automaton.states());
   for (State state = 0; state < labels.size(); ++state) {
     std::vector<State> successors = knowledge.automaton.successors(state);

@@ -16,7 +16,7 @@
 namespace interlock {
 namespace {
 
-constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".bmp", ".wav", ".flac", ".ogg"};
+constexpr std::array kExtensions{".png", ".jpg", ".jpeg", ".wav", ".flac", ".ogg"};
 
 struct FolderCloser {
   void operator()(DIR* folder) const { ::closedir(folder); }

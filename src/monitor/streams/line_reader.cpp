@@ -41,8 +41,9 @@ std::string_view key_of(JsonField& field) {
 
 class LineReader::Parser {
  public:
-  Parser(std::span<const Variable> variables, std::function<void(std::string_view)> note)
+  Parser(std::span<const Variable> variables, std::vector<Sensor> sensors, std::function<void(std::string_view)> note)
       : codebook_(variables),
+        sensors_(std::move(sensors)),
         note_(std::move(note)),
         missed_(variables.size()),
         line_{.evidence = Evidence(variables)} {}
@@ -139,7 +140,17 @@ class LineReader::Parser {
       read_distribution(*variable, value.get_object());
     } else {
       const std::string_view text = token.front() == '"' ? value.get_string(true).value() : token;
-      if (!codebook_.read(*variable, text, line_.evidence)) reject(*variable, codebook_.complaint(*variable, text));
+      if (codebook_.read(*variable, text, line_.evidence)) return;
+      if (token.front() == '"' && *variable < sensors_.size() && sensors_[*variable]) return sense(*variable, text);
+      reject(*variable, codebook_.complaint(*variable, text));
+    }
+  }
+
+  void sense(std::size_t variable, std::string_view name) {
+    try {
+      line_.evidence.set_distribution(variable, sensors_[variable](name));
+    } catch (const InputError& error) {
+      reject(variable, error.what());
     }
   }
 
@@ -187,6 +198,7 @@ class LineReader::Parser {
   }
 
   Codebook codebook_;
+  std::vector<Sensor> sensors_;
   std::function<void(std::string_view)> note_;
   std::vector<char> missed_;  // By variable: whether a line has left it out.
   std::vector<std::string> noted_;
@@ -197,8 +209,9 @@ class LineReader::Parser {
   Line line_;
 };
 
-LineReader::LineReader(std::span<const Variable> variables, std::function<void(std::string_view)> note)
-    : parser_(std::make_unique<Parser>(variables, std::move(note))) {}
+LineReader::LineReader(std::span<const Variable> variables, std::vector<Sensor> sensors,
+                       std::function<void(std::string_view)> note)
+    : parser_(std::make_unique<Parser>(variables, std::move(sensors), std::move(note))) {}
 
 LineReader::~LineReader() = default;
 

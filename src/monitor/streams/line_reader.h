@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "logic/filter/evidence.h"
 
@@ -22,11 +23,15 @@ struct Line {
   std::string fault;  // Why a value could not be used and counts as missing. Empty if all could.
 };
 
+// Turns the name of a stimulus into a weight for each value of a variable, or throws an InputError.
+using Sensor = std::function<std::vector<double>(std::string_view name)>;
+
 class LineReader {
  public:
   // `note` hears of each variable that is left out, and of a few of the keys that are ignored, once.
-  // The variables must outlive the reader.
-  LineReader(std::span<const Variable> variables, std::function<void(std::string_view)> note);
+  // The variables must outlive the reader. A string that is no value goes to the variable's sensor, if it has one.
+  LineReader(std::span<const Variable> variables, std::vector<Sensor> sensors,
+             std::function<void(std::string_view)> note);
   ~LineReader();
 
   // The result lasts until the next call. Throws an InputError, without a place, for text that is no step and no end.

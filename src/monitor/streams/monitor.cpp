@@ -41,11 +41,11 @@ void append_verdicts(std::string& text, const Verdicts& verdicts) {
 
 }  // namespace
 
-Monitor::Monitor(const Filter& filter, const MonitorOptions& options, Progress progress)
+Monitor::Monitor(const Filter& filter, const MonitorOptions& options, Progress progress, std::vector<Sensor> sensors)
     : filter_(&filter),
       options_(options),
       progress_(std::move(progress)),
-      reader_(filter.automaton().variables(), [this](std::string_view text) { note(text); }) {
+      reader_(filter.automaton().variables(), std::move(sensors), [this](std::string_view text) { note(text); }) {
   if (options.max_streams == 0) throw InputError("--max-streams must be 1 or more");
 }
 

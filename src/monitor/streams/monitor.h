@@ -29,8 +29,9 @@ class Monitor {
  public:
   static constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20;
 
-  // The filter must outlive it. `progress` hears of the first few faults.
-  explicit Monitor(const Filter& filter, const MonitorOptions& options = {}, Progress progress = {});
+  // The filter must outlive it. `progress` hears of the first few faults. `sensors` are by variable.
+  explicit Monitor(const Filter& filter, const MonitorOptions& options = {}, Progress progress = {},
+                   std::vector<Sensor> sensors = {});
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
 

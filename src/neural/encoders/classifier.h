@@ -13,13 +13,11 @@ namespace interlock {
 // A report's token ids, the classified position first.
 using Tokens = std::span<const std::int32_t>;
 
-// Supplies the weight of the given name, as in Transformers' classifier of the family, and shape.
-using WeightSource = std::function<Tensor(const std::string& name, at::IntArrayRef shape)>;
-
 // A transformer encoder with a logit for each label: Transformers' `AutoModelForSequenceClassification`, computed on
 // packed tokens with no padding. Copies share their weights.
 class Classifier {
  public:
+  // Weights are named as in Transformers' classifier of the family.
   Classifier(const EncoderConfig& config, std::int64_t labels, const WeightSource& source,
              std::shared_ptr<const Ops> ops);
 

@@ -4,6 +4,9 @@
 #include <ATen/ops/binary_cross_entropy_with_logits.h>
 #include <ATen/ops/tensor.h>
 
+#include "neural/ops/matrices.h"
+#include "neural/ops/recorded.h"
+
 namespace interlock {
 namespace {
 
@@ -39,13 +42,19 @@ at::Tensor weighted_bce(const at::Tensor& logits, const LabelMatrix& truth, std:
 }
 
 at::Tensor external_loss(const at::Tensor& input, const MatrixLoss& loss) {
-  Matrix<float> values(input.size(0), input.size(1));
-  Matrix<float> gradient = values;
-  const at::Tensor on_cpu = input.detach().cpu().contiguous();
-  std::copy_n(on_cpu.const_data_ptr<float>(), on_cpu.numel(), values.values().begin());
+  const auto values = to_matrix<float>(input);
+  Matrix<float> gradient(values.rows(), values.columns());
   const double value = loss(values, gradient);
   // The tangent at `input`, which has the loss's value and gradient there.
-  return ((input - input.detach()) * on_device_of(input, gradient.values()).view_as(input)).sum() + value;
+  return ((input - input.detach()) * to_tensor(gradient, input.device())).sum() + value;
+}
+
+at::Tensor external(const at::Tensor& input, const std::function<External(Matrix<double>)>& function) {
+  const External result = function(to_matrix<double>(input));
+  const auto backward = [back = result.back, device = input.device()](const at::Tensor& d_out) -> Tensors {
+    return {to_tensor(back(to_matrix<double>(d_out)), device)};
+  };
+  return record({input}, {to_tensor(result.value, input.device()), backward});
 }
 
 }  // namespace interlock

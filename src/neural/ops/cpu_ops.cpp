@@ -1,20 +1,18 @@
 // Our CPU kernels, wrapped for autograd.
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_like.h>
-#include <torch/csrc/autograd/custom_function.h>
 
 #include "base/error.h"
 #include "neural/kernels/add_norm.h"
 #include "neural/kernels/attention.h"
 #include "neural/kernels/pointwise.h"
 #include "neural/ops/backends.h"
+#include "neural/ops/recorded.h"
 
 namespace interlock {
 namespace {
 
 using kernels::PackedMatrix;
-using torch::autograd::AutogradContext;
-using Tensors = std::vector<Tensor>;
 
 template <class T = float>
 std::span<T> span(const Tensor& tensor) {
@@ -28,43 +26,6 @@ Tensor product(kernels::MatrixView left, const PackedMatrix& right, std::int64_t
   Tensor out = at::empty({left.rows, columns}, at::kFloat);
   right.multiply(left, bias, span(out));
   return out;
-}
-
-// A forward pass that has been computed, and the way back from its result to its inputs' gradients.
-// `backward` must not hold `out` itself, which would make a cycle; it may hold `out.detach()`.
-struct Pass {
-  Tensor out;
-  std::function<Tensors(const Tensor& d_out)> backward;
-};
-
-// One autograd function serves every kernel.
-struct Recorded : torch::autograd::Function<Recorded> {
-  struct Backward : torch::CustomClassHolder {
-    explicit Backward(decltype(Pass::backward) function) : run(std::move(function)) {}
-    decltype(Pass::backward) run;
-  };
-
-  static Tensor forward(AutogradContext* context, at::TensorList /*inputs*/, Pass* pass) {
-    context->saved_data["backward"] =
-        c10::IValue::make_capsule(c10::make_intrusive<Backward>(std::move(pass->backward)));
-    return pass->out;
-  }
-
-  static Tensors backward(AutogradContext* context, const Tensors& d_out) {
-    // Taken out, so that what the pass kept is freed as soon as it has been used.
-    const auto kept = std::exchange(context->saved_data["backward"], {}).toCapsule();
-    Tensors gradients = static_cast<Backward&>(*kept).run(d_out.front().contiguous());
-    gradients.emplace_back();  // For `pass`.
-    return gradients;
-  }
-};
-
-bool wants_gradient(const Tensors& inputs) {
-  return at::GradMode::is_enabled() && std::ranges::any_of(inputs, &Tensor::requires_grad);
-}
-
-Tensor record(const Tensors& inputs, Pass pass) {
-  return wants_gradient(inputs) ? Recorded::apply(at::TensorList(inputs), &pass) : pass.out;
 }
 
 kernels::AttentionInput attention_input(const AttentionOperands& in, const Dropout& dropout) {

@@ -2,6 +2,7 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <functional>
 #include <map>
 #include <string>
 
@@ -10,6 +11,9 @@
 namespace interlock {
 
 using NamedTensors = std::map<std::string, at::Tensor>;
+
+// Supplies the weight of the given name and shape.
+using WeightSource = std::function<at::Tensor(const std::string& name, at::IntArrayRef shape)>;
 
 // A float32 copy on the CPU of the named tensor of `file`, which was read from `path`.
 // Throws an InputError if it is missing, is not floating-point, or has another shape.

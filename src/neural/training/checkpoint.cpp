@@ -8,7 +8,7 @@
 
 namespace interlock {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EpochResult, loss, score)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EpochResult, loss, score, parts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(History, epochs, best_epoch)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunPosition, steps, epoch_loss, history)
 
@@ -42,7 +42,7 @@ RunPosition read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& 
   if (file.metadata["format"] != kFormat) throw InputError(where, "this is no checkpoint that this version reads");
   if (file.metadata["fingerprint"] != checkpoints.fingerprint) {
     throw InputError(where,
-                     "this checkpoint was made with other reports, rules or options; repeat the command that made it, "
+                     "this checkpoint was made with other data, rules or options; repeat the command that made it, "
                      "or start again with --overwrite in place of --resume");
   }
   for (const auto& [name, tensor] : tensors) {

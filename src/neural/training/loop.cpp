@@ -66,7 +66,9 @@ class Run {
   }
 
   void take_step() {
-    const at::Tensor loss = task_.loss(next_batch(), Random(schedule_.seed).fork(kNoise).fork(position_.steps));
+    const at::Tensor loss = task_.loss({.batch = next_batch(),
+                                        .noise = Random(schedule_.seed).fork(kNoise).fork(position_.steps),
+                                        .epoch = static_cast<int>(position_.history.epochs.size())});
     loss.backward();
     const double norm = optimizer_.step(position_.steps + 1, learning_rate(schedule_, position_.steps, total_steps_));
     const auto value = loss.item<double>();
@@ -80,8 +82,9 @@ class Run {
 
   void end_epoch() {
     History& history = position_.history;
-    const EpochResult epoch{std::exchange(position_.epoch_loss, 0) / static_cast<double>(epoch_steps_),
-                            task_.validate()};
+    auto [score, parts] = task_.validate();
+    const EpochResult epoch{std::exchange(position_.epoch_loss, 0) / static_cast<double>(epoch_steps_), score,
+                            std::move(parts)};
     history.epochs.push_back(epoch);
     if (history.best_epoch == 0 || schedule_.patience == 0 ||
         epoch.score > history.epochs[history.best_epoch - 1].score) {
@@ -133,7 +136,8 @@ double learning_rate(const Schedule& schedule, std::int64_t done, std::int64_t t
   const auto step = static_cast<double>(done);
   const auto steps = static_cast<double>(total);
   const double rising = std::floor(schedule.warmup * steps);
-  return schedule.learning_rate * (step < rising ? (step + 1) / rising : (steps - step) / (steps - rising));
+  if (step < rising) return schedule.learning_rate * ((step + 1) / rising);
+  return schedule.learning_rate * (schedule.decay ? (steps - step) / (steps - rising) : 1);
 }
 
 }  // namespace interlock

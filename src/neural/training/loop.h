@@ -9,14 +9,23 @@
 
 namespace interlock {
 
+struct TrainingStep {
+  std::span<const std::size_t> batch;
+  Random noise{0};  // Whatever is random is drawn from this.
+  int epoch = 0;    // The number that have ended.
+};
+
+struct Validated {
+  double score = 0;                     // Higher is better.
+  std::map<std::string, double> parts;  // For the history alone.
+};
+
 // What is being learned. The loop owns the order of examples, the schedule, stopping and checkpoints.
 struct TrainingTask {
-  NamedTensors weights;
+  NamedTensors weights;  // One that gets no gradient is only saved and restored.
   std::size_t examples = 0;
-  // Draws whatever is random from `noise`.
-  std::function<at::Tensor(std::span<const std::size_t> batch, Random noise)> loss;
-  // Called after each epoch. Higher is better.
-  std::function<double()> validate;
+  std::function<at::Tensor(const TrainingStep&)> loss;
+  std::function<Validated()> validate;  // Called after each epoch.
   std::string score_name = "score";
 };
 

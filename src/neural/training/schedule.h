@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,7 @@ struct Schedule {
   double clip = 1;   // The largest norm of a step's gradient; 0 for no limit.
   int patience = 2;  // Stop after this many epochs without a better score; 0 runs them all and keeps the last.
   std::uint64_t seed = 0;
+  bool decay = true;  // Without it, the rate stays at its peak.
 };
 
 // How a run survives being stopped.
@@ -32,8 +34,9 @@ struct Checkpoints {
 };
 
 struct EpochResult {
-  double loss = 0;   // The mean over its steps.
-  double score = 0;  // On validation data; higher is better.
+  double loss = 0;                      // The mean over its steps.
+  double score = 0;                     // On validation data; higher is better.
+  std::map<std::string, double> parts;  // Any other figures that the task gave.
 };
 
 struct History {

@@ -75,16 +75,17 @@ FineTuned fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions o
   checkpoints.fingerprint = fmt::format("{:016x}", hash64(provenance + to_text(lesson.rules)));
 
   const Objective objective(lesson, reports.names, options);
-  const auto loss = [&](std::span<const std::size_t> batch, Random noise) {
+  const auto loss = [&](const TrainingStep& step) {
     std::vector<Tokens> tokens;
-    for (const std::size_t example : batch) tokens.emplace_back(encodings[lesson.examples[example]].ids);
-    return objective(classifier.logits(tokens, noise), lesson.targets.select(batch));
+    for (const std::size_t example : step.batch) tokens.emplace_back(encodings[lesson.examples[example]].ids);
+    return objective(classifier.logits(tokens, step.noise), lesson.targets.select(step.batch));
   };
-  const TrainingTask task{.weights = classifier.weights(),
-                          .examples = lesson.examples.size(),
-                          .loss = loss,
-                          .validate = [&] { return judge(TransformerScorer(tokenizer, classifier, device)); },
-                          .score_name = "micro-F1"};
+  const TrainingTask task{
+      .weights = classifier.weights(),
+      .examples = lesson.examples.size(),
+      .loss = loss,
+      .validate = [&] { return Validated{judge(TransformerScorer(tokenizer, classifier, device))}; },
+      .score_name = "micro-F1"};
   History history = train(task, schedule, checkpoints, progress);
   return {std::make_shared<TransformerScorer>(tokenizer, classifier, device), std::move(history), provenance};
 }

@@ -3,22 +3,12 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/option_checks.h"
 
 namespace interlock {
-namespace {
-
-void require_within(const char* option, std::optional<double> value, double low, double high) {
-  if (value && !(*value >= low && *value <= high)) {
-    throw InputError("--{} is {}; it must be from {} to {}", option, *value, low, high);
-  }
-}
-
-}  // namespace
 
 void check_options(const TrainOptions& options) {
-  if (options.recipe != "default" && options.recipe != "paper") {
-    throw InputError("--recipe is \"{}\"; use default or paper", options.recipe);
-  }
+  require_one_of("recipe", options.recipe, {"default", "paper"});
   if (!options.mine && options.mining != MiningOptions()) {
     throw InputError("--min-confidence, --min-lift and --min-support have no effect without --mine");
   }

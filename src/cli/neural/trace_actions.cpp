@@ -1,0 +1,107 @@
+#include "cli/neural/trace_actions.h"
+
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/option_checks.h"
+#include "base/stopwatch.h"
+#include "cli/console.h"
+#include "cli/neural/checkpoints.h"
+#include "trace/data/sequence_file.h"
+#include "trace/recipes/train.h"
+#include "trace/synthesise.h"
+
+namespace interlock::cli {
+namespace {
+
+std::string figure(double value) { return fmt::format("{:.3f}", value); }
+
+void print_answers(const TraceEvaluation& evaluation) {
+  std::vector<std::vector<std::string>> table{{"sequence", "probability", "verdict", "from step", "in truth"}};
+  for (const auto& [id, probability, verdict, step, accepted] : evaluation.answers) {
+    table.push_back({id, figure(probability), std::string(to_string(verdict)), step ? std::to_string(*step) : "",
+                     accepted == kUnknown ? ""
+                     : accepted == 1      ? "accepted"
+                                          : "rejected"});
+  }
+  print_table(table);
+}
+
+void print_scores(const TraceEvaluation& evaluation) {
+  const std::array stages{"IC, values", "CC, predicates", "NSP, states", "SC, sequences"};
+  std::vector<std::vector<std::string>> table{{"stage", "accuracy", "95% interval", "random", "majority"}};
+  evaluation.accuracy.each([&, name = stages.begin()](const char* /*key*/, const std::optional<Accuracy>& own) mutable {
+    if (own) {
+      table.push_back({*name, figure(own->estimate.value),
+                       figure(own->estimate.low) + " to " + figure(own->estimate.high), figure(own->random),
+                       figure(own->majority)});
+    }
+    ++name;
+  });
+  if (table.size() == 1) return;
+  fmt::print("\n");
+  print_table(table);
+  if (!evaluation.of_sequences.empty()) {
+    fmt::print("\nMissed {} of {} violations. False alarms on {} of {} compliant sequences.\n",
+               evaluation.missed_violations, evaluation.violations, evaluation.false_alarms, evaluation.compliant);
+    fmt::print("Verdicts: calibration error {:.3f}, Brier score {:.3f}.\n", evaluation.of_sequences.calibration_error(),
+               evaluation.of_sequences.brier());
+  }
+  if (!evaluation.of_stimuli.empty())
+    fmt::print("Values: calibration error {:.3f}.\n", evaluation.of_stimuli.calibration_error());
+  for (const std::vector<std::string>& group : evaluation.alike) {
+    fmt::print("Nothing in training could tell these apart, so they count as one value: {}\n", group);
+  }
+  if (!evaluation.renamed.empty()) {
+    fmt::print("Nothing in training could fix the values' names, so these count as right: {}\n", evaluation.renamed);
+  }
+  if (!evaluation.open_predicates.empty()) {
+    fmt::print("These predicates depend on such a difference, and are not scored: {}\n", evaluation.open_predicates);
+  }
+}
+
+}  // namespace
+
+void synthesise_stimuli(const TraceRequest& request) {
+  const std::size_t clips = synthesise_sounds(read_spec(request.spec), request.output, request.clips);
+  if (request.json) return print_json({{"clips", clips}});
+  fmt::print("Wrote {} synthetic clips under {}.\n", clips, request.output.string());
+}
+
+void train_traces(const TraceRequest& request) {
+  const Stopwatch watch;
+  const Progress progress = console_progress();
+  const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
+  const TraceTraining training = train_trace_model(read_spec(request.spec), request.data, request.training,
+                                                   request.reading, request.device, checkpoints, progress);
+  save_trace_model(training.model, request.output, request.saving.replacing());
+  std::filesystem::remove(checkpoints.file);
+  if (request.json) {
+    Json json{{"seconds", watch.seconds()}};
+    json.update(training_json(training));
+    return print_json(json);
+  }
+  fmt::print("Saved the model in {}, after {:.0f} s. These scores are from the validation sequences.\n",
+             request.output.string(), watch.seconds());
+  print_scores(training.validation);
+}
+
+void evaluate_traces(const TraceRequest& request) {
+  const TraceEvaluation evaluation =
+      evaluate(load_trace_model(request.model, request.device), sequence_file(request.data, request.split),
+               request.reading, request.inference, console_progress());
+  if (request.json) return print_json(evaluation_json(evaluation));
+  print_answers(evaluation);
+  print_scores(evaluation);
+}
+
+void monitor_stimuli(const TraceRequest& request) {
+  require_one_of("prior", request.inference.prior, {"learned", "uniform"});
+  const TraceModel model = load_trace_model(request.spec, request.device);
+  if (model.paper) console_progress().note("The monitor uses this model's perception with the exact filter.");
+  const Filter filter(model.knowledge.automaton, request.inference.prior == "uniform" ? Prior() : model.prior);
+  monitor_input(filter, request.monitoring, sensors_of(model, request.reading.stimuli));
+}
+
+}  // namespace interlock::cli

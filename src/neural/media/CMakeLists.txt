@@ -1,0 +1,5 @@
+interlock_find(png HEADER png.h LIBRARY png)
+interlock_find(turbojpeg HEADER turbojpeg.h LIBRARY turbojpeg)
+interlock_find(sndfile HEADER sndfile.h LIBRARY sndfile)
+interlock_find(soxr HEADER soxr.h LIBRARY soxr)
+interlock_layer(media PUBLIC interlock::base PRIVATE png turbojpeg sndfile soxr)

@@ -1,0 +1,131 @@
+#include <cmath>
+#include <set>
+
+#include "base/stopwatch.h"
+#include "neural/losses/losses.h"
+#include "trace/recipes/calibrate.h"
+#include "trace/recipes/course.h"
+
+namespace interlock {
+namespace {
+
+constexpr double kSmoothing = 0.1;
+
+using Hashes = std::set<std::uint64_t>;
+
+Hashes hashes_of(const Material& material) {
+  Hashes hashes;
+  for (const Stimulus& stimulus : material.stimuli) hashes.insert(stimulus.hash);
+  return hashes;
+}
+
+// Calibration needs stimuli that the network was not trained on. Where validation has too few of its own, these are
+// the ones that training gives up.
+Hashes withheld_stimuli(const Course& course) {
+  const Hashes trained = hashes_of(course.training);
+  const Hashes validating = hashes_of(course.validation);
+  std::vector<std::uint64_t> shared;
+  std::ranges::set_intersection(trained, validating, std::back_inserter(shared));
+  const std::size_t unseen = validating.size() - shared.size();
+  const std::size_t wanted = std::min<std::size_t>(300, trained.size() / 10);
+  Random(course.options.seed).shuffle(shared);
+  shared.resize(std::min(shared.size(), wanted - std::min(wanted, unseen)));
+  return {shared.begin(), shared.end()};
+}
+
+// The sequences, less each stimulus for which `drops(hash, is_annotated)`.
+Sequences without(const Material& material, const std::function<bool(std::uint64_t, bool)>& drops) {
+  Sequences sequences = material.sequences;
+  for (std::size_t cell = 0; cell < sequences.stimuli.values().size(); ++cell) {
+    std::int32_t& stimulus = sequences.stimuli.values()[cell];
+    if (stimulus == kUnknown) continue;
+    if (drops(material.stimuli[stimulus].hash, sequences.values.values()[cell] != kUnknown)) stimulus = kUnknown;
+  }
+  return sequences;
+}
+
+Schedule choose_schedule(const TraceOptions& options, const Likelihood& likelihood, Backbone backbone) {
+  std::set<std::int32_t> distinct;
+  double shown = 0;
+  for (const Rows rows : likelihood.examples()) {
+    for (std::size_t row = rows.first; row < rows.end; ++row) {
+      for (const std::int32_t stimulus : likelihood.sequences().stimuli.row(row)) {
+        if (stimulus != kUnknown) distinct.insert(stimulus), ++shown;
+      }
+    }
+  }
+  // The network sees each stimulus about 60 times, within bounds on the whole. A pretrained one needs fewer.
+  const bool small = backbone == Backbone::small;
+  const double views = std::clamp(60 * static_cast<double>(distinct.size()), 30e3, 250e3) / (small ? 1 : 4);
+  // A step has about 64 stimuli. A whole sequence has one label, so it takes 8 of those if they fit.
+  const double each = shown / static_cast<double>(likelihood.examples().size());
+  const double batch = std::max({1.0, 64 / each, std::min(8.0, 2048 / each)});
+  return {.epochs = options.epochs.value_or(static_cast<int>(std::clamp(std::round(views / shown), 1.0, 100.0))),
+          .batch_size = options.batch_size.value_or(static_cast<int>(batch)),
+          .learning_rate = options.learning_rate.value_or(small ? 4e-3 : 5e-4),
+          .weight_decay = 0.05,
+          .clip = 0,
+          .patience = 0,
+          .seed = static_cast<std::uint64_t>(options.seed)};
+}
+
+}  // namespace
+
+void follow_default_recipe(const Course& course, TraceTraining& result) {
+  TraceModel& model = result.model;
+  const Perception& perception = *model.perception;
+  const Hashes withheld = withheld_stimuli(course);
+  const Hashes trained = hashes_of(course.training);
+  const Stopwatch preparing;
+  const Likelihood training(
+      model.knowledge, model.classes,
+      without(course.training, [&](std::uint64_t hash, bool /*is_annotated*/) { return withheld.contains(hash); }),
+      kSmoothing);
+  const Likelihood held_out(model.knowledge, model.classes,
+                            without(course.validation, [&](std::uint64_t hash, bool is_annotated) {
+                              return is_annotated && trained.contains(hash) && !withheld.contains(hash);
+                            }));
+  result.logic_seconds += preparing.seconds();
+  if (training.examples().empty()) {
+    throw InputError(Location{course.training.sequences.file},
+                     "no annotation here says anything about a stimulus; --annotations is {}",
+                     course.options.annotations);
+  }
+
+  const auto loss = [&](const TrainingStep& step) {
+    const Batch batch(training.sequences(), model.knowledge, model.classes, select(training.examples(), step.batch));
+    const at::Tensor logits = perception.logits(select(course.training.stimuli, batch.stimuli()), step.noise,
+                                                course.options.augment.value_or(true));
+    const auto total = [&](const Matrix<float>& values, Matrix<float>& gradient) {
+      const Matrix<double> readings = batch.readings(values);
+      Matrix<double> slopes(readings.rows(), readings.columns());
+      const double sum = training(step.batch, batch, readings, &slopes);
+      std::ranges::copy(batch.back(readings, slopes).values(), gradient.values().begin());
+      return sum;
+    };
+    // The filter takes no NaN, which the loop then reports.
+    return (logits.isfinite().all().item<bool>() ? external_loss(logits, total) : logits.sum())
+        .div(std::ssize(step.batch));
+  };
+  const auto validate = [&] {
+    const Matrix<float> logits = perception.predict(course.validation.stimuli);
+    const Stopwatch watch;
+    Validated validated = mean_accuracy(score_sequences(model, course.validation.complete, logits));
+    result.logic_seconds += watch.seconds();
+    return validated;
+  };
+  result.history = train({perception.weights(), training.examples().size(), loss, validate, "accuracy"},
+                         choose_schedule(course.options, training, perception.senses().front().backbone),
+                         course.checkpoints, course.progress);
+
+  const auto logits_in = [&](const Material& material) -> LogitsOf {
+    return [&](std::span<const std::size_t> files) { return perception.predict(select(material.stimuli, files)); };
+  };
+  if (held_out.examples().empty()) course.progress.note("Warning: no validation annotation is left to calibrate on.");
+  model.calibration = calibrate(held_out, model.knowledge, model.classes, logits_in(course.validation));
+  model.calibration.offsets =
+      class_offsets(training, model.knowledge, model.classes, model.calibration, logits_in(course.training));
+  result.logic_seconds += training.logic_seconds() + held_out.logic_seconds();
+}
+
+}  // namespace interlock

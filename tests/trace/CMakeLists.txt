@@ -1,0 +1,2 @@
+interlock_tests(trace LINK interlock::neural)
+add_dependencies(trace_tests interlock)
