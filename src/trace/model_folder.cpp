@@ -120,7 +120,7 @@ Json logic_json(const TraceModel& model) {
 void save_trace_model(const TraceModel& model, const Path& folder, Overwrite overwrite) {
   const Json contents{{"perception", perception_json(model)},
                       {"logic", logic_json(model)},
-                      {"stimuli", model.stimuli.string()},
+                      {"stimuli", std::filesystem::proximate(model.stimuli, std::filesystem::absolute(folder)).string()},
                       {"training", Json::parse(model.provenance)}};
   NamedTensors weights = model.perception->weights();
   if (model.paper) weights.insert(model.paper->weights().begin(), model.paper->weights().end());
@@ -142,7 +142,7 @@ TraceModel load_trace_model(const Path& folder, const DeviceOptions& device) {
   try {
     read_perception(contents.at("perception"), weights, place, model);
     read_logic(contents.at("logic"), weights, place, model);
-    model.stimuli = contents.at("stimuli").get<std::string>();
+    model.stimuli = (std::filesystem::canonical(folder) / contents.at("stimuli").get<std::string>()).lexically_normal();
     model.provenance = contents.at("training").dump();
   } catch (const Json::exception& error) {
     throw malformed(error);

@@ -1,0 +1,135 @@
+#include "support/commands.h"
+
+#include <sstream>
+
+#include "trace/recipes/train.h"
+#include "trace/task.h"
+
+namespace interlock {
+namespace {
+
+using doctest::Contains;
+using test::check_refused;
+using test::json_of;
+using test::run_interlock;
+using Arguments = std::vector<std::string>;
+
+struct Sounds : test::Task {
+  explicit Sounds(const std::string& formula = "G(p(A) -> F q(B))") : Task(test::sensors_spec(formula)) {
+    json_of({"trace", "synthesise", spec.file, "-o", path(), "--clips", "20"});
+    json_of({"trace", "generate", spec.file, "-o", data});
+  }
+
+  Arguments train(const Arguments& more = {}, const char* epochs = "25") const {
+    Arguments arguments{"trace",        "train", spec.file,  data,   "-o",        model,
+                        "--image-size", "16",    "--epochs", epochs, "--threads", "1"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    return arguments;
+  }
+
+  Json evaluate() const { return json_of({"trace", "evaluate", model, data}); }
+
+  const Path data = *this / "data";
+  const Path model = *this / "model";
+};
+
+std::vector<Json> answers_of(const test::Outcome& outcome) {
+  std::vector<Json> answers;
+  std::istringstream lines(outcome.out);
+  for (std::string line; std::getline(lines, line);) answers.push_back(Json::parse(line));
+  return answers;
+}
+
+TEST_CASE_FIXTURE(Sounds, "training, evaluation and the monitor agree") {
+  const Json training = json_of(train({"--batch-size", "8"}));
+  CHECK(training["prior"] == "learned");
+  CHECK(training["epochs"].size() == 25);
+  const Json scores = evaluate();
+  CHECK(scores["ic"] > 0.9);
+  CHECK(scores["sc"] > 0.85);
+  CHECK(scores["majority"]["sc"] == 0.5);
+  CHECK(scores["missed_violations"].get<int>() + scores["false_alarms"].get<int>() ==
+        std::lround(40 * (1 - scores["sc"].get<double>())));
+
+  const Path own = write("own.csv", "seq_id,A,B\nrun,c/t/1/0.wav,c/t/0/0.wav\nrun,c\\t\\0\\1.wav,\n");
+  const Json unlabelled = json_of({"trace", "evaluate", model, own});
+  CHECK(unlabelled["sc"].is_null());
+  const test::Outcome live = run_interlock({"trace", "monitor", model, "--stimuli", path()},
+                                           R"({"values": {"A": "c/t/1/0.wav", "B": "c/t/0/0.wav"}}
+{"values": {"A": "c/t/0/1.wav", "B": "spec.yml"}}
+{"values": {"A": "absent.wav", "B": 2}})");
+  const std::vector<Json> answers = answers_of(live);
+  CHECK(live.status == 2);
+  CHECK(answers.at(0)["verdict"] == "currently_violated");
+  CHECK(answers.at(1)["probability"] == doctest::Approx(unlabelled["sequences"][0]["probability"]));
+  CHECK(answers.at(1)["error"].get<std::string>().c_str() == Contains("no WAV, FLAC or Ogg"));
+  CHECK(answers.at(2)["probability"] == 1.0);
+
+  const Path other = write("other.yml", test::sensors_spec("G(p(A) -> WX !q(B))"));
+  json_of({"trace", "generate", other, "-o", *this / "other"});
+  json_of({"trace", "train", other, *this / "other", "-o", *this / "borrowed", "--perception", model});
+  CHECK(json_of({"trace", "evaluate", *this / "borrowed", *this / "other"})["ic"] > 0.9);
+  check_refused({"trace", "train", other, data, "-o", *this / "mixed"}, "not the automaton of the spec");
+}
+
+TEST_CASE("perception is learned from sequence labels alone, up to what they cannot tell") {
+  const Sounds sounds("F G p(A)");
+  json_of(sounds.train({"--annotations", "sc"}, "12"));
+  const Json scores = sounds.evaluate();
+  CHECK(scores["sc"] > 0.9);
+  CHECK(scores["ic"] > 0.9);
+  CHECK(scores["indistinguishable"] == Json::parse(R"([["t/0", "t/2"]])"));
+  CHECK(scores["open_predicates"].size() == 1);
+  check_refused({"trace", "train", sounds.spec.file, sounds.data, "-o", sounds / "m", "--perception", sounds.model},
+                "no annotated stimulus");
+}
+
+TEST_CASE_FIXTURE(Sounds, "the paper's recipes pre-train, keep their best epoch, and reload") {
+  for (const char* recipe : {"paper-neural", "paper-nesy"}) {
+    const Json training =
+        json_of(train({"--recipe", recipe, "--network", "small", "--learning-rate", "1e-2", "--overwrite"}, "7"));
+    CHECK(training["epochs"].size() == 8);
+    const Json again = json_of({"trace", "evaluate", model, data, "--split", "val"});
+    for (const char* stage : {"ic", "cc", "nsp", "sc"}) {
+      CHECK(again[stage] == training["epochs"][training["best_epoch"].get<int>() - 1][stage]);
+      CHECK(again[stage] > 0.8);
+    }
+  }
+}
+
+TEST_CASE_FIXTURE(Sounds, "a run that is stopped and resumed ends with the same model") {
+  for (const char* recipe : {"default", "paper-neural"}) {
+    const TraceOptions options{.recipe = recipe, .network = "small", .image_size = 16, .epochs = 2, .batch_size = 16};
+    const auto manifest_after = [&](const Checkpoints& checkpoints) {
+      save_trace_model(train_trace_model(spec, data / "sequence_train.csv", options, {}, {}, checkpoints).model, model,
+                       Overwrite::yes);
+      return read_file(model / "manifest.json");
+    };
+    const Path file = *this / recipe;
+    CHECK_THROWS_AS(manifest_after({.file = file, .interrupted = [steps = 0]() mutable { return ++steps == 3; }}),
+                    Failure);
+    CHECK(manifest_after({.file = file, .resume = true}) == manifest_after({}));
+  }
+}
+
+TEST_CASE_FIXTURE(Sounds, "trace commands refuse what they cannot do") {
+  check_refused({"trace", "synthesise", spec.file, "-o", path()}, "may hold real recordings");
+  check_refused(train({"--recipe", "paper"}), "use default, paper-neural or paper-nesy");
+  check_refused({"trace", "train", spec.file,
+                 write("bare.csv", "seq_id,A,B\n1,a/t/0/0.wav,a/t/0/1.wav\n2,a/t/0/2.wav,\n"), "-o", model},
+                "no annotation");
+  CHECK(run_interlock(train({"--learning-rate", "1e12"})).status == 3);
+  write("a/t/1/3.wav", "RIFF");
+  check_refused(train(), "a/t/1/3.wav: this is no PNG");
+  CHECK(!std::filesystem::exists(model));
+}
+
+TEST_CASE_FIXTURE(Sounds, "a trace model of format version 1 gives the answer that it gave") {
+  const Path stored = test::source_root() / "tests/trace/models/version-1";
+  const test::Outcome live = run_interlock({"trace", "monitor", stored, "--stimuli", path()},
+                                           R"({"values": {"A": "c/t/1/0.wav", "B": {"0": 0.7, "2": 0.3}}})");
+  CHECK(answers_of(live).at(0)["probability"] == doctest::Approx(0.5).epsilon(1e-4));
+}
+
+}  // namespace
+}  // namespace interlock
