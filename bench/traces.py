@@ -64,7 +64,8 @@ class Experiments:
     def pipeline(self, recipe: str, example: str, layout: str = "takes") -> Result:
         task = self.shop.task(example, layout)
         size = [] if recipe == "default" else ["--image-size", self.options.image_size]
-        return self.shop.train(task, recipe, "--recipe", recipe, *size) | self.shop.evaluate(task, recipe)
+        run = "-".join([recipe, *map(str, size[1:])])
+        return self.shop.train(task, run, "--recipe", recipe, *size) | self.shop.evaluate(task, run)
 
     def borrowed(self, example: str, layout: str) -> list[object]:
         self.pipeline("default", example, layout)

@@ -41,12 +41,14 @@ std::size_t synthesise_sounds(const Spec& spec, const Path& root, int clips) {
   std::map<std::string, std::size_t> kinds;
   std::map<Path, std::size_t> folders;
   for (const Spec::Variable& variable : spec.variables) {
+    std::map<std::string, std::size_t> own;  // A value sounds the same in every split, whatever its folder there.
     for (std::size_t split = 0; split < spec.splits.size(); ++split) {
       const Spec::Type& type = spec.types[variable.types[split]];
       for (std::size_t i = 0; type.has_stimuli && i < type.values.size(); ++i) {
-        const std::string& name = type.values[i].folder;
-        folders.emplace((Path(spec.splits[split].path) / name).lexically_normal(),
-                        kinds.emplace(name, kinds.size()).first->second);
+        const Spec::Value& value = type.values[i];
+        const std::size_t kind =
+            own.emplace(value.name, kinds.emplace(value.folder, kinds.size()).first->second).first->second;
+        folders.emplace((Path(spec.splits[split].path) / value.folder).lexically_normal(), kind);
       }
     }
   }

@@ -85,6 +85,10 @@ def test_images_are_decoded_as_pillow_decodes_them(probe, resnet, tmp_path, mode
     image.convert(mode).save(file, kind)
     expected = torch.tensor(numpy.array(on_white(Image.open(file), 40))).permute(2, 0, 1)
     assert (probe("resnet", resnet[0], file, 40)["picture"] - expected).abs().max() <= error
+    if kind == "jpeg":
+        padded = tmp_path / "padded"
+        padded.write_bytes(file.read_bytes()[:-2] + bytes(40) + file.read_bytes()[-2:])
+        assert (probe("resnet", resnet[0], padded, 40)["picture"] - expected).abs().max() <= error
     file.write_bytes(file.read_bytes()[:-60])
     assert "cannot read this" in probe("resnet", resnet[0], file, 40, status=2)
 

@@ -97,6 +97,21 @@ TEST_CASE_FIXTURE(Sounds, "the paper's recipes pre-train, keep their best epoch,
   }
 }
 
+TEST_CASE_FIXTURE(Sounds, "a class with one clip is learned, and a validation table without annotations is not used") {
+  std::string table = "seq_id,A,B,var_A,var_B\n";
+  for (int row = 0; row < 200; ++row) {
+    const int a = row % 3;
+    table += fmt::format("{},a/t/{}/{}.wav,a/t/0/{}.wav,{},0\n", row / 2, a, a == 0 ? row % 20 : 0, row % 20, a);
+  }
+  write("data/sequence_train.csv", table);
+  write("data/sequence_val.csv", "seq_id,A,B\n1,b/t/0/0.wav,b/t/0/1.wav\n");
+  const test::Outcome training = run_interlock(train({"--json"}, "60"));
+  CHECK(Json::parse(training.out)["validation"]["ic"] > 0.95);
+  for (const char* note : {"training sequences validate", "not calibrated", "not beside it"}) {
+    CHECK(training.err.c_str() == Contains(note));
+  }
+}
+
 TEST_CASE_FIXTURE(Sounds, "a run that is stopped and resumed ends with the same model") {
   for (const char* recipe : {"default", "paper-neural"}) {
     const TraceOptions options{.recipe = recipe, .network = "small", .image_size = 16, .epochs = 2, .batch_size = 16};
@@ -128,7 +143,7 @@ TEST_CASE_FIXTURE(Sounds, "a trace model of format version 1 gives the answer th
   const Path stored = test::source_root() / "tests/trace/models/version-1";
   const test::Outcome live = run_interlock({"trace", "monitor", stored, "--stimuli", path()},
                                            R"({"values": {"A": "c/t/1/0.wav", "B": {"0": 0.7, "2": 0.3}}})");
-  CHECK(answers_of(live).at(0)["probability"] == doctest::Approx(0.5).epsilon(1e-4));
+  CHECK(answers_of(live).at(0)["probability"] == doctest::Approx(0.120410).epsilon(1e-4));
 }
 
 }  // namespace

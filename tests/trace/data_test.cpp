@@ -46,6 +46,7 @@ TEST_CASE_FIXTURE(Task, "a table of sequences is read however it is laid out") {
 
 TEST_CASE_FIXTURE(Task, "annotations that follow from the others are derived, and no more") {
   check_same(completed(read(kClean, {.ic = true}), knowledge), read(kClean));
+  CHECK(completed(read(kClean, {.cc = true}), knowledge).states == read(kClean).states);
   const Sequences partial = completed(read("seq_id,A,B,var_A,var_B\ns,x,y,,0\ns,x,y,,2\ns,x,y,1,\n"), knowledge);
   CHECK(partial.states == Numbers{kUnknown, 0, kUnknown});
   CHECK(std::ranges::equal(partial.predicates.values(), Numbers{kUnknown, 0, kUnknown, 1, 1, kUnknown}));
@@ -59,6 +60,8 @@ TEST_CASE_FIXTURE(Task, "a faulty table of sequences is refused at its place") {
   CHECK_REFUSED(with("var_A", "s,x,y,0\ns,x,y,3\n"), "table.csv:3: the column \"var_A\" has \"3\"");
   CHECK_REFUSED(with("time", "s,x,y,1\ns,x,y,1\n"), "table.csv:3: line 2 has the same");
   CHECK_REFUSED(with("time", "s,x,y,noon\n"), "a number");
+  CHECK_REFUSED(with("time", "s,x,y,900\ns,x,y,\"1,100\"\n"), "thousands");
+  CHECK_REFUSED(with("p_0,p_1,accepted", "s,x,y,1,0,1\n"), "violates the formula");
   CHECK_REFUSED(with("accepted", "s,x,y,1\ns,x,y,0\n"), "table.csv:3");
   CHECK_REFUSED(with("p_0", "s,x,y,-1\n"), "spreadsheet");
   CHECK_REFUSED(with("state", "s,x,y,2\n"), "a state of the automaton");

@@ -100,6 +100,9 @@ void monitor_stimuli(const TraceRequest& request) {
   require_one_of("prior", request.inference.prior, {"learned", "uniform"});
   const TraceModel model = load_trace_model(request.spec, request.device);
   if (model.paper) console_progress().note("The monitor uses this model's perception with the exact filter.");
+  for (const auto& group : Likeness(model.knowledge, model.classes, model.supervision).groups()) {
+    console_progress().note(fmt::format("This model cannot tell these apart, and need not: {}", group));
+  }
   const Filter filter(model.knowledge.automaton, request.inference.prior == "uniform" ? Prior() : model.prior);
   monitor_input(filter, request.monitoring, sensors_of(model, request.reading.stimuli));
 }

@@ -4,6 +4,7 @@
 #include <turbojpeg.h>
 
 #include <array>
+#include <cstring>
 #include <memory>
 
 #include "base/error.h"
@@ -43,7 +44,11 @@ Image decode_png(std::string_view bytes, std::int64_t channels, const Path& path
 Image decode_jpeg(std::string_view bytes, std::int64_t channels, const Path& path) {
   const std::unique_ptr<void, void (*)(void*)> jpeg(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
   const auto require = [&](int status) {
-    if (status != 0) throw InputError(Location{path}, "cannot read this JPEG image: {}", tj3GetErrorStr(jpeg.get()));
+    // Cameras pad their frames, which harms no pixel.
+    if (status == 0 || (tj3GetErrorCode(jpeg.get()) == TJERR_WARNING &&
+                        std::strstr(tj3GetErrorStr(jpeg.get()), "extraneous bytes") != nullptr))
+      return;
+    throw InputError(Location{path}, "cannot read this JPEG image: {}", tj3GetErrorStr(jpeg.get()));
   };
   const auto* data = reinterpret_cast<const unsigned char*>(bytes.data());
   require(tj3Set(jpeg.get(), TJPARAM_SCANLIMIT, 500));

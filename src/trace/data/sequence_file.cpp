@@ -112,7 +112,11 @@ class Reader {
   double time() const {
     if (!columns_.time) return 0;
     std::string text(cell(columns_.time));
-    std::ranges::replace(text, ',', '.');
+    if (const std::size_t comma = text.find(','); comma != std::string::npos) {
+      const bool may_be_thousands = comma + 4 == text.size() && comma <= 3 && !text.starts_with('0');
+      if (may_be_thousands) refuse(columns_.time, "a number whose comma cannot be a thousands separator");
+      text[comma] = '.';
+    }
     const std::optional<double> number = parse_number(text);
     if (!number) refuse(columns_.time, "a number; without this column, steps are in the order of the rows");
     return *number;
@@ -173,7 +177,7 @@ class Reader {
 };
 
 // One folder serves the whole table, so that no file is taken from another recording.
-void locate_files(Sequences& sequences, const Path& named, const Path& usual) {
+void locate_files(Sequences& sequences, const Path& named, const Path& usual, Notes& notes) {
   const Path beside = Path(sequences.file).parent_path();
   const auto is_in = [](const Path& root, const Path& file) {
     std::error_code error;
@@ -181,6 +185,9 @@ void locate_files(Sequences& sequences, const Path& named, const Path& usual) {
   };
   const auto is_beside = [&](const Path& file) { return file.is_relative() && is_in(beside, file); };
   const Path root = !named.empty() ? named : std::ranges::any_of(sequences.files, is_beside) ? beside : usual;
+  if (named.empty() && root != beside && std::ranges::any_of(sequences.files, &Path::is_relative)) {
+    notes.remark(fmt::format("its files are not beside it, so they are read from {}", root.string()));
+  }
   for (std::int32_t i = 0; i < std::ssize(sequences.files); ++i) {
     Path& file = sequences.files[i];
     if (!is_in(root, file)) {
@@ -205,7 +212,7 @@ Sequences read_sequences(const Path& path, const SequenceReading& reading, const
   const std::unique_ptr<Table> table = open_table(path, options.table, sequence_header(reading));
   if (table->may_gain_columns()) throw InputError(Location{path}, "sequences need a table with a header, such as CSV");
   Sequences sequences = Reader(*table, reading).in_order();
-  locate_files(sequences, options.stimuli, reading.usual_root);
+  locate_files(sequences, options.stimuli, reading.usual_root, table->notes());
   for (const std::string& line : table->notes().lines(path)) progress.note(line);
   return sequences;
 }

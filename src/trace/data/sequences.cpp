@@ -6,6 +6,7 @@
 #include "data/reports/label_cells.h"
 #include "logic/filter/filter.h"
 #include "monitor/check/codebook.h"
+#include "monitor/joint_states.h"
 #include "trace/stages.h"
 
 namespace interlock {
@@ -26,6 +27,42 @@ void complete_predicates(Sequences& sequences, std::size_t row, const Knowledge&
     }
   }
 }
+
+// Steps the automaton by a row's predicates, which settle the next state even where the values are not known.
+class PredicateStep {
+ public:
+  explicit PredicateStep(const Knowledge& knowledge)
+      : plain_(knowledge.over_atoms),
+        atoms_(predicates_of(knowledge, plain_)),
+        joint_of_(joint_states(knowledge, plain_)),
+        plain_of_(knowledge.automaton.states()) {
+    for (State state = 0; state < plain_.states(); ++state) {
+      if (const std::optional<State> joint = joint_of_[state]) plain_of_[*joint] = state;
+    }
+  }
+
+  // Those states of `after` that the predicates lead to from `before`.
+  Belief narrow(const Sequences& sequences, std::size_t row, const Belief& before, const Belief& after) const {
+    Assignment truths;
+    for (const std::size_t atom : atoms_) {
+      if (sequences.predicates(row, atom) == kUnknown) return after;
+      truths.push_back(sequences.predicates(row, atom));
+    }
+    std::vector<Share> shares;
+    for (const auto& [state, mass] : before.shares()) {
+      const std::optional<State> next = joint_of_[plain_.next(plain_of_[state], truths)];
+      if (next && !after.mass(*next).is_zero()) shares.push_back({*next, mass});
+    }
+    if (shares.empty()) throw InputError(sequences.where(row), "no values can give this row's predicates");
+    return Belief(std::move(shares));
+  }
+
+ private:
+  const Automaton& plain_;
+  std::vector<std::size_t> atoms_;
+  std::vector<std::optional<State>> joint_of_;
+  std::vector<State> plain_of_;
+};
 
 void complete_state(Sequences& sequences, std::size_t row, Belief& belief) {
   std::int32_t& state = sequences.states[row];
@@ -94,9 +131,25 @@ Sequences subset(const Sequences& sequences, std::span<const std::size_t> chosen
   return part;
 }
 
+bool has_annotations(const Sequences& sequences, const Sequences::Sequence& sequence) {
+  const auto is_known = [](std::int32_t annotation) { return annotation != kUnknown; };
+  for (std::size_t row = sequence.rows.first; row < sequence.rows.end; ++row) {
+    if (is_known(sequences.states[row]) || std::ranges::any_of(sequences.predicates.row(row), is_known) ||
+        !std::ranges::equal(sequences.values.row(row), sequences.readings.row(row)))
+      return true;
+  }
+  return is_known(sequence.accepted);
+}
+
+bool has_annotations(const Sequences& sequences) {
+  return std::ranges::any_of(sequences.list,
+                             [&](const auto& sequence) { return has_annotations(sequences, sequence); });
+}
+
 Sequences completed(Sequences sequences, const Knowledge& knowledge) {
   const Filter filter(knowledge.automaton);
   const Marginals marginals(knowledge.truths);
+  const PredicateStep by_predicates(knowledge);
   Evidence evidence(knowledge.automaton.variables());
   for (Sequences::Sequence& sequence : sequences.list) {
     Belief belief;
@@ -106,7 +159,9 @@ Sequences completed(Sequences sequences, const Knowledge& knowledge) {
         value == kUnknown ? evidence.set_missing(i) : evidence.set_value(i, value);
       }
       complete_predicates(sequences, row, knowledge, marginals, evidence);
+      const Belief before = belief;
       filter.advance(belief, evidence);
+      belief = by_predicates.narrow(sequences, row, before, belief);
       complete_state(sequences, row, belief);
     }
     complete_label(sequence, sequences.where(sequence.rows.end - 1), knowledge.automaton, belief);

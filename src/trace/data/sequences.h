@@ -70,7 +70,11 @@ struct Sequences {
 // Those sequences alone, with only their own files.
 Sequences subset(const Sequences& sequences, std::span<const std::size_t> chosen);
 
-// With every annotation that follows from the others. Throws an InputError at one that contradicts them.
+// Whether anything is known beyond the input.
+bool has_annotations(const Sequences& sequences, const Sequences::Sequence& sequence);
+bool has_annotations(const Sequences& sequences);
+
+// With the annotations that follow from those of lower levels. Throws an InputError at one that contradicts them.
 Sequences completed(Sequences sequences, const Knowledge& knowledge);
 
 }  // namespace interlock

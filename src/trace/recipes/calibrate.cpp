@@ -47,10 +47,10 @@ std::vector<double> class_offsets(const Likelihood& training, const Knowledge& k
       }
     }
   }
-  // Without this, a class that never occurred would be magnified without bound.
+  // Without this, a class that hardly occurred would be magnified without bound.
   constexpr double kRarest = 0.05;
   std::ranges::transform(found, expected, found.begin(),
-                         [](double count, double even) { return even > 0 ? -std::log(count / even + kRarest) : 0; });
+                         [](double count, double even) { return count > 0 ? -std::log(count / even + kRarest) : 0; });
   return found;
 }
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <map>
 #include <set>
 
 #include "base/stopwatch.h"
@@ -10,6 +11,7 @@ namespace interlock {
 namespace {
 
 constexpr double kSmoothing = 0.1;
+constexpr std::int64_t kFewestUnseen = 30;
 
 using Hashes = std::set<std::uint64_t>;
 
@@ -20,17 +22,33 @@ Hashes hashes_of(const Material& material) {
 }
 
 // Calibration needs stimuli that the network was not trained on. Where validation has too few of its own, these are
-// the ones that training gives up.
-Hashes withheld_stimuli(const Course& course) {
-  const Hashes trained = hashes_of(course.training);
-  const Hashes validating = hashes_of(course.validation);
+// the ones that training gives up: at most a tenth of any class, so a rare one keeps all that it has.
+Hashes withheld_stimuli(const Course& course, const Classes& classes) {
+  const Sequences& training = course.training.sequences;
+  std::map<std::uint64_t, std::size_t> class_of;  // Those with no annotation are one more class.
+  for (std::size_t row = 0; row < training.rows(); ++row) {
+    for (std::size_t i = 0; i < training.stimuli.columns(); ++i) {
+      if (training.stimuli(row, i) == kUnknown) continue;
+      std::size_t& own =
+          class_of.emplace(course.training.stimuli[training.stimuli(row, i)].hash, classes.names.size()).first->second;
+      if (training.values(row, i) != kUnknown) own = classes.of_value[i][training.values(row, i)];
+    }
+  }
+  std::vector<std::size_t> spare(classes.names.size() + 1);
+  for (const auto& [hash, own] : class_of) ++spare[own];
+  for (std::size_t& count : spare) count /= 10;
+
   std::vector<std::uint64_t> shared;
-  std::ranges::set_intersection(trained, validating, std::back_inserter(shared));
-  const std::size_t unseen = validating.size() - shared.size();
-  const std::size_t wanted = std::min<std::size_t>(300, trained.size() / 10);
+  std::size_t unseen = 0;
+  for (const std::uint64_t hash : hashes_of(course.validation))
+    class_of.contains(hash) ? shared.push_back(hash) : void(++unseen);
   Random(course.options.seed).shuffle(shared);
-  shared.resize(std::min(shared.size(), wanted - std::min(wanted, unseen)));
-  return {shared.begin(), shared.end()};
+  Hashes withheld;
+  for (const std::uint64_t hash : shared) {
+    if (unseen + withheld.size() >= std::min<std::size_t>(300, class_of.size() / 10)) break;
+    if (std::size_t& left = spare[class_of[hash]]; left > 0) withheld.insert(hash), --left;
+  }
+  return withheld;
 }
 
 // The sequences, less each stimulus for which `drops(hash, is_annotated)`.
@@ -74,8 +92,9 @@ Schedule choose_schedule(const TraceOptions& options, const Likelihood& likeliho
 void follow_default_recipe(const Course& course, TraceTraining& result) {
   TraceModel& model = result.model;
   const Perception& perception = *model.perception;
-  const Hashes withheld = withheld_stimuli(course);
+  const Hashes withheld = withheld_stimuli(course, model.classes);
   const Hashes trained = hashes_of(course.training);
+  const auto is_trained = [&](std::uint64_t hash) { return trained.contains(hash) && !withheld.contains(hash); };
   const Stopwatch preparing;
   const Likelihood training(
       model.knowledge, model.classes,
@@ -83,7 +102,7 @@ void follow_default_recipe(const Course& course, TraceTraining& result) {
       kSmoothing);
   const Likelihood held_out(model.knowledge, model.classes,
                             without(course.validation, [&](std::uint64_t hash, bool is_annotated) {
-                              return is_annotated && trained.contains(hash) && !withheld.contains(hash);
+                              return is_annotated && is_trained(hash);
                             }));
   result.logic_seconds += preparing.seconds();
   if (training.examples().empty()) {
@@ -121,8 +140,23 @@ void follow_default_recipe(const Course& course, TraceTraining& result) {
   const auto logits_in = [&](const Material& material) -> LogitsOf {
     return [&](std::span<const std::size_t> files) { return perception.predict(select(material.stimuli, files)); };
   };
-  if (held_out.examples().empty()) course.progress.note("Warning: no validation annotation is left to calibrate on.");
-  model.calibration = calibrate(held_out, model.knowledge, model.classes, logits_in(course.validation));
+  const Batch calibrating(held_out.sequences(), model.knowledge, model.classes, held_out.examples());
+  const auto unseen = std::ranges::count_if(
+      calibrating.stimuli(), [&](std::size_t file) { return !is_trained(course.validation.stimuli[file].hash); });
+  if (unseen >= kFewestUnseen) {
+    model.calibration = calibrate(held_out, model.knowledge, model.classes, logits_in(course.validation));
+    if (unseen < std::ssize(calibrating.stimuli()) / 2) {
+      course.progress.note("Warning: most validation stimuli are in training too, so the model may be overconfident.");
+    }
+  } else {
+    // Smoothed targets leave a network too modest, and this is about what undoes that.
+    model.calibration = {.temperature = std::ranges::count(model.supervision.classes, true) > 0 ? 0.6 : 1,
+                         .floor = 1e-3};
+    course.progress.note(
+        fmt::format("Warning: calibration needs {} annotated stimuli that training can do without, and there are {}, "
+                    "so the probabilities are not calibrated.",
+                    kFewestUnseen, unseen));
+  }
   model.calibration.offsets =
       class_offsets(training, model.knowledge, model.classes, model.calibration, logits_in(course.training));
   result.logic_seconds += training.logic_seconds() + held_out.logic_seconds();

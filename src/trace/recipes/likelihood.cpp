@@ -57,7 +57,7 @@ void Likelihood::cut(const Sequences::Sequence& sequence, const Sequences& compl
     unsure = unsure || is_unsure(row);
     const std::int32_t state = complete.states[row];
     if (state == kUnknown && row + 1 < sequence.rows.end) continue;
-    // A state that was not annotated is known only because the readings make no difference to it.
+    // A state that was not annotated follows from annotations that have their own loss.
     const Ends ends{start, sequences_.states[row], state == kUnknown ? sequence.accepted : kUnknown};
     if (unsure && (ends.state != kUnknown || ends.accepted != kUnknown)) {
       rows_.push_back({first, row + 1});

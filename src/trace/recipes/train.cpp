@@ -44,12 +44,23 @@ void read_material(const Path& source, SequenceReading reading, const SequenceOp
   reading.perceived = training.perceived;
   if (const Path own = sequence_file(source, "val"); own != source && std::filesystem::exists(own)) {
     course.validation.sequences = read_sequences(own, reading, options, course.progress);
-  } else {
+    if (!has_annotations(course.validation.sequences)) {
+      course.progress.note(fmt::format("{} has no annotations to use, so training sequences validate.", own.string()));
+    }
+  }
+  if (!has_annotations(course.validation.sequences)) {
+    if (!has_annotations(training))
+      throw InputError(Location{training.file}, "this table has no annotation of the levels {}",
+                       course.options.annotations);
     if (training.list.size() < 2) throw InputError(Location{training.file}, "training needs two sequences or more");
     std::vector<std::size_t> order(training.list.size());
     std::iota(order.begin(), order.end(), 0);
     Random(course.options.seed).shuffle(order);
     const std::size_t held = (order.size() + 9) / 10;
+    // Where few sequences are annotated, validation still gets one.
+    std::iter_swap(order.begin(), std::ranges::find_if(order, [&](std::size_t i) {
+                     return has_annotations(training, training.list[i]);
+                   }));
     course.validation.sequences = subset(training, std::span(order).first(held));
     training = subset(training, std::span(order).subspan(held));
   }
@@ -143,6 +154,22 @@ void warn(const Course& course, const TraceTraining& result) {
     if (model.supervision.classes[i]) continue;
     course.progress.note(fmt::format(
         "Warning: no training stimulus is annotated as {}, so the model may never report it.", model.classes.names[i]));
+  }
+  std::map<std::uint64_t, std::pair<std::size_t, std::size_t>> first_seen;  // A class and a row.
+  const Sequences& training = course.training.sequences;
+  for (std::size_t cell = 0; cell < training.stimuli.values().size(); ++cell) {
+    const std::size_t row = cell / training.stimuli.columns();
+    const std::size_t i = cell % training.stimuli.columns();
+    if (training.stimuli(row, i) == kUnknown || training.values(row, i) == kUnknown) continue;
+    const std::pair seen{model.classes.of_value[i][training.values(row, i)], row};
+    const auto [which, before] =
+        first_seen.emplace(course.training.stimuli[training.stimuli(row, i)].hash, seen).first->second;
+    if (which == seen.first) continue;
+    course.progress.note(
+        fmt::format("Warning: {} has as {} a stimulus that, to the network, is the same as the {} of line {}.",
+                    to_string(training.where(row)), model.classes.names[seen.first], model.classes.names[which],
+                    training.lines[before]));
+    break;
   }
   const auto& stages = result.validation.accuracy;
   const std::optional<Accuracy>& first = stages.ic    ? stages.ic
