@@ -15,10 +15,9 @@ dependencies:
   - scikit-learn=1.9.1
   - openpyxl=3.1.5
   - pyyaml=6.0.3
-  - matplotlib-base=3.10
-  - timm=1.0
-  - pysoundfile=0.13
   - pip
   - pip:
+      - matplotlib==3.11.2
       - problog==2.2.9
       - reelay==25.0.0
+      - soundfile==0.14.0

@@ -1,4 +1,4 @@
-"""Trains NASP-T's recipe with parts switched off, and in Transformers, and scores each on a test file.
+"""Rebuilds NASP-T's Table 1 for any encoder and data, with ablations, and with the recipe in Transformers.
 
 A row is the mean over the seeds, with the lowest and the highest. Interlock's rows with one seed share their split,
 their rules, their first weights and their dropout.
@@ -16,14 +16,30 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 PEER = "transformers"
-VARIANTS = {
-    "unweighted": ["--no-class-weights", "--no-augment", "--beta", "0"],
-    "bce": ["--no-augment", "--beta", "0"],
-    "augmentation": ["--beta", "0"],
-    "fuzzy": ["--no-augment"],
-    "paper": [],
+PLAIN = ["--no-augment", "--beta", "0"]
+# Options for training, and for evaluation.
+VARIANTS: dict[str, tuple[list[str], list[str]]] = {
+    "bce": (PLAIN, []),
+    "beta-0.1": (["--beta", "0.1"], []),
+    "beta-0.5": (["--beta", "0.5"], []),
+    "paper": ([], []),
+    "augmentation": (["--beta", "0"], []),
+    "fuzzy": (["--no-augment"], []),
+    "semantic": (["--no-augment", "--rule-loss", "semantic"], []),
+    "solver": (["--no-augment", "--rule-loss", "solver"], []),
+    "decoding": (PLAIN, ["--enforce", "all"]),
+    "default": ([], []),
+    "default-fuzzy": (["--beta", "0.9"], []),
+    "default-decoding": ([], ["--enforce", "all"]),
 }
-FIGURES = {"micro_f1": ".3f", "macro_f1": ".3f", "hamming": ".3f", "violations": ",.0f", "gold_violations": ",.0f"}
+FIGURES = {
+    "micro_f1": ".3f",
+    "macro_f1": ".3f",
+    "hamming": ".3f",
+    "calibration_error": ".3f",
+    "violations": ",.0f",
+    "gold_violations": ",.0f",
+}
 
 
 def answer(*command: object) -> dict[str, Any]:
@@ -31,24 +47,28 @@ def answer(*command: object) -> dict[str, Any]:
 
 
 def run(variant: str, seed: int, options: argparse.Namespace) -> dict[str, Any]:
-    shared = ["--encoder", options.encoder, "--max-tokens", options.max_tokens, "--epochs", options.epochs]
-    shared += ["--seed", seed]
+    shared = ["--encoder", options.encoder, "--seed", seed]
+    if options.encoder != "ngram":
+        shared += ["--max-tokens", options.max_tokens, "--epochs", options.epochs]
     if variant == PEER:
         return answer(sys.executable, HERE / "recipe_peer.py", options.train, options.test, *shared)
     program = options.build / "bin/interlock"
-    recipe = ["--recipe", "paper", "--mine", "--min-confidence", 0.65, "--min-lift", 2, *VARIANTS[variant]]
+    training, evaluation = VARIANTS[variant]
+    rules = ["--rules", options.rules] if options.rules else ["--mine", "--min-confidence", 0.65, "--min-lift", 2]
+    recipe = ["--recipe", "default" if variant.startswith("default") else "paper", *rules, *training]
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder) / "model"
         answer(program, "text", "train", options.train, "-o", model, "--json", *recipe, *shared)
-        return answer(program, "text", "evaluate", model, options.test, "--json")
+        return answer(program, "text", "evaluate", model, options.test, "--json", *evaluation)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("train", type=Path, help="JSON Lines with `text` and `labels`")
+    parser.add_argument("train", type=Path, help="for Transformers, JSON Lines with `text` and `labels`")
     parser.add_argument("test", type=Path)
+    parser.add_argument("--rules", type=Path, help="by default they are mined at confidence 0.65 and lift 2")
     parser.add_argument("--build", type=Path, default=HERE.parent / "build/release")
-    parser.add_argument("--variant", choices=[*VARIANTS, PEER], action="append")
+    parser.add_argument("--variant", choices=[*VARIANTS, PEER], action="append", help="by default all but Transformers")
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--max-tokens", type=int, default=128)
     parser.add_argument("--epochs", type=int, default=2)
@@ -59,13 +79,13 @@ def main() -> None:
     with ThreadPoolExecutor(options.jobs) as pool:
         runs = {
             variant: [pool.submit(run, variant, seed, options) for seed in range(options.seeds)]
-            for variant in options.variant or [PEER, *VARIANTS]
+            for variant in options.variant or VARIANTS
         }
         print(f"| variant | {' | '.join(FIGURES)} |\n|---|{'--:|' * len(FIGURES)}")
         for variant, futures in runs.items():
             cells = [variant]
             for key, form in FIGURES.items():
-                values = [future.result()[key] for future in futures]
+                values = [future.result().get(key, float("nan")) for future in futures]
                 cells.append(f"{mean(values):{form}} ({min(values):{form}} to {max(values):{form}})")
             print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -86,8 +86,9 @@ class Experiments:
         for recipe in recipes:
             own = [results[recipe, example] for example in TASKS]
             seconds = mean(result["seconds"] for result in own)
-            logic = mean(result.get("logic_seconds", float("nan")) for result in own) / seconds
-            print(f"{recipe}: sequence error {1 - mean(r['sc'] for r in own):.3f}, {seconds:.0f} s, logic {logic:.1%}")
+            logic = mean(result.get("logic_seconds", 0) for result in own) / seconds
+            share = f", {logic:.1%} of it on logic" if logic else ""
+            print(f"{recipe}: sequence error {1 - mean(r['sc'] for r in own):.3f}, {seconds:.0f} s{share}")
 
         def curve(recipe: str, stage: str) -> dict[int, float]:
             runs = zip(*(results[recipe, example]["epochs"] for example in TASKS), strict=False)

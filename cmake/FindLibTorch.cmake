@@ -16,7 +16,8 @@ if(LibTorch_FOUND AND NOT TARGET LibTorch::LibTorch)
   # Headers then include only the operators that they use, which saves seconds on every file.
   target_compile_definitions(LibTorch::LibTorch INTERFACE AT_PER_OPERATOR_HEADERS)
   # No symbol of libtorch itself is used, but loading it brings in the CUDA kernels where there are any.
+  # The C++ library comes first: a wheel exports its own std::filesystem::remove_all, which crashes.
   target_link_libraries(LibTorch::LibTorch INTERFACE
-    "-Wl,--push-state,--no-as-needed,${LibTorch_torch_LIBRARY},--pop-state"
+    "-Wl,--push-state,--no-as-needed,-lstdc++,${LibTorch_torch_LIBRARY},--pop-state"
     ${LibTorch_torch_cpu_LIBRARY} ${LibTorch_c10_LIBRARY})
 endif()

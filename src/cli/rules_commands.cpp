@@ -7,6 +7,7 @@
 #include "cli/rules_output.h"
 #include "logic/asp/merge.h"
 #include "logic/asp/program.h"
+#include "logic/rules/proposals.h"
 
 namespace interlock::cli {
 namespace {
@@ -38,6 +39,32 @@ std::string rules_file(const Rules& expert, const std::vector<MinedRule>& mined,
   return text;
 }
 
+// As comments, since a proposal is for an expert to adopt.
+std::string proposals_text(const Json& proposals, char comment) {
+  if (proposals.empty()) return "";
+  std::string text =
+      fmt::format("\n{} Proposals. A weight is the lower 95% bound of the rule's confidence.\n", comment);
+  for (const Json& one : proposals) {
+    text += fmt::format("{0} {1}  {0} broken by {2} of {3} reports\n", comment, one["rule"].get<std::string>(),
+                        one["violations"].dump(), one["active"].dump());
+  }
+  return text;
+}
+
+Json proposals_json(const Reports& reports, const MiningOptions& options) {
+  constexpr std::size_t kShown = 10;
+  Json list = Json::array();
+  for (const auto& [rule, active, confidence, bound, rows] : propose_rules(reports.names, reports.labels, options)) {
+    list.push_back({{"rule", to_string(rule)},
+                    {"confidence", confidence},
+                    {"bound", bound},
+                    {"active", active},
+                    {"violations", rows.size()},
+                    {"counter_examples", select(reports.ids, std::span(rows).first(std::min(kShown, rows.size())))}});
+  }
+  return list;
+}
+
 Json mined_json(const MinedRule& rule) {
   return {{"premise", rule.premise},
           {"conclusion", rule.conclusion},
@@ -67,7 +94,9 @@ Exit mine(const Arguments& arguments) {
     }
     result[standings[i] == Standing::added ? "rules" : "left_out"].push_back(std::move(entry));
   }
-  write_file(arguments.output, rules_file(expert, added, arguments));
+  const Json& proposals = result["proposals"] = proposals_json(reports, arguments.mining);
+  write_file(arguments.output,
+             rules_file(expert, added, arguments) + proposals_text(proposals, arguments.soft_rule ? '%' : '#'));
 
   if (mined.empty()) progress.note("no rule qualifies; lower --min-support, --min-lift or --min-confidence");
   if (arguments.json) {
@@ -77,6 +106,11 @@ Exit mine(const Arguments& arguments) {
     progress.note(fmt::format("{}: {} rules mined from {} reports{}", arguments.output.string(), added.size(),
                               reports.size(),
                               expert.empty() ? "" : fmt::format(", after the expert's {}", expert.size())));
+    if (!proposals.empty()) {
+      progress.note(fmt::format(
+          "It also proposes {} exclusions and two-premise rules, as comments; --json has their counter-examples.",
+          proposals.size()));
+    }
   }
   return Exit::done;
 }

@@ -16,11 +16,11 @@ void add_text_commands(Command program, const TextActions& actions) {
   const char* const model_help = "The folder that `text train` wrote";
   Command text = program.group("text", "Train a classifier of reports, score it, and code new reports");
 
-  finish(text.command("train", "Fine-tune a transformer on labelled reports, under rules",
+  finish(text.command("train", "Train a transformer or n-grams on labelled reports, under rules",
                       "interlock text train exports/*.csv --mine -o model")
              .required("DATA", request->data, "Reports with text and labels")
              .required("-o,--output", request->output, "The folder to save the model in")
-             .option("rules", request->rules, "A file of soft rules")
+             .option("rules", request->rules, "A file of hard and soft rules")
              .options(request->training)
              .options(request->saving),
          actions.train);
@@ -29,16 +29,19 @@ void add_text_commands(Command program, const TextActions& actions) {
                       "interlock text evaluate model this-month.csv")
              .required("MODEL", request->model, model_help)
              .required("DATA", request->data, "Reports with text and labels")
-             .option("rules", request->rules, "Audit under these rules, in place of the model's own")
+             .option("rules", request->rules, "Apply and audit these rules, in place of the model's own")
              .options(request->evaluation),
          actions.evaluate);
 
-  finish(text.command("predict", "Code reports, keeping their rows and columns",
-                      "interlock text predict model new.csv -o coded.csv")
-             .required("MODEL", request->model, model_help)
-             .required("DATA", request->data, "Reports with text")
-             .required("-o,--output", request->output, "The file to write: .csv or .jsonl"),
-         actions.predict);
+  Command predict = text.command("predict", "Code reports, keeping their rows and columns",
+                                 "interlock text predict model new.csv -o coded.csv")
+                        .required("MODEL", request->model, model_help)
+                        .required("DATA", request->data, "Reports with text")
+                        .required("-o,--output", request->output, "The file to write: .csv or .jsonl")
+                        .option("rules", request->rules, "Apply these rules, in place of the model's own");
+  request->evaluation.describe_enforcement(
+      [&](const char* name, auto& value, const char* help) { predict.option(name, value, help); });
+  finish(predict, actions.predict);
 }
 
 }  // namespace interlock::cli

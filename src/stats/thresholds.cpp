@@ -43,6 +43,16 @@ float shared_threshold(const Matrix<float>& scores, const LabelMatrix& truth) {
   return best_threshold(rank_all_labels(scores, truth)).value_or(0.5F);
 }
 
+std::vector<float> calibrated_thresholds(const Matrix<float>& scores, const LabelMatrix& truth) {
+  const double micro =
+      score(truth, apply_thresholds(scores, std::vector(truth.columns(), shared_threshold(scores, truth)))).micro_f1;
+  std::vector<float> thresholds;
+  for (const LabelScore& own : score(truth, apply_thresholds(scores, tune_thresholds(scores, truth))).labels) {
+    thresholds.push_back(static_cast<float>(own.support() == 0 ? 0.5 : (micro + own.f1()) / 4));
+  }
+  return thresholds;
+}
+
 LabelMatrix apply_thresholds(const Matrix<float>& scores, std::span<const float> thresholds) {
   if (thresholds.size() != scores.columns()) throw std::invalid_argument("each label needs a threshold");
   LabelMatrix labels(scores.rows(), scores.columns(), Truth::no);

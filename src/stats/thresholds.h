@@ -16,6 +16,11 @@ std::vector<float> tune_thresholds(const Matrix<float>& scores, const LabelMatri
 // The one threshold for all labels with the best micro-F1, or 0.5 if nothing is positive.
 float shared_threshold(const Matrix<float>& scores, const LabelMatrix& truth);
 
+// For calibrated probabilities, where the best threshold for an F1 is half of that F1 (Lipton and others, 2014), which
+// varies far less than the best cut does. Each label's lies halfway between its own and that of micro-F1,
+// and one with no positive gets 0.5.
+std::vector<float> calibrated_thresholds(const Matrix<float>& scores, const LabelMatrix& truth);
+
 // Yes where the score is at least its label's threshold.
 LabelMatrix apply_thresholds(const Matrix<float>& scores, std::span<const float> thresholds);
 

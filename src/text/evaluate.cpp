@@ -2,13 +2,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "text/decide/decider.h"
 #include "text/report_hash.h"
 
 namespace interlock {
 
 Evaluation evaluate(const TextModel& model, const Reports& reports, const EvaluateOptions& options,
                     const Progress& progress) {
-  require_labels(model.rules, model.labels);
+  const Decider decider(model, options.enforce);
   Evaluation evaluation;
   for (const std::string& name : reports.names.list()) {
     if (!model.labels.find(name)) evaluation.missing_labels.push_back(name);
@@ -21,7 +22,7 @@ Evaluation evaluate(const TextModel& model, const Reports& reports, const Evalua
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < reports.size(); ++row) {
     const auto is_seen = [&](std::uint64_t mark) { return model.seen.contains(mark); };
-    if (options.include_trained || std::ranges::none_of(report_marks(reports.ids[row], reports.texts[row]), is_seen)) {
+    if (options.include_trained || std::ranges::none_of(report_marks(reports, row), is_seen)) {
       rows.push_back(row);
     }
   }
@@ -33,8 +34,14 @@ Evaluation evaluate(const TextModel& model, const Reports& reports, const Evalua
   evaluation.ids = select(reports.ids, rows);
 
   const LabelMatrix truth = reports.labels_as(model.labels).select(rows);
-  const LabelMatrix predicted = predict(model, select(reports.texts, rows), progress).labels;
+  const auto [scores, predicted, changes] = decider.predict(select(reports.texts, rows), progress);
   evaluation.scores = score(truth, predicted);
+  evaluation.intervals = bootstrap_f1(truth, predicted);
+  for (std::size_t cell = 0; cell < truth.values().size(); ++cell) {
+    if (truth.values()[cell] != Truth::unknown)
+      evaluation.reliability.add(scores.values()[cell], truth.values()[cell] == Truth::yes);
+  }
+  for (const std::vector<RuleChange>& own : changes) evaluation.rule_changes += own.size();
   evaluation.audit = audit_rules(model.rules, model.labels, predicted);
   evaluation.gold_audit = audit_rules(model.rules, model.labels, truth);
   return evaluation;
@@ -48,12 +55,17 @@ Json evaluation_json(const Evaluation& evaluation, const TextModel& model) {
         {"precision", label.precision()}, {"recall", label.recall()}, {"f1", label.f1()},
         {"support", label.support()},     {"known", label.known()},   {"threshold", model.thresholds[i]}};
   }
+  const auto& [micro, macro] = evaluation.intervals;
   return {{"documents", evaluation.ids.size()},
           {"trained_on", evaluation.trained_on},
           {"missing_labels", evaluation.missing_labels},
           {"micro_f1", evaluation.scores.micro_f1},
           {"macro_f1", evaluation.scores.macro_f1},
           {"hamming", evaluation.scores.hamming},
+          {"intervals", {{"micro_f1", {micro.low, micro.high}}, {"macro_f1", {macro.low, macro.high}}}},
+          {"calibration_error", evaluation.reliability.calibration_error()},
+          {"brier", evaluation.reliability.brier()},
+          {"rule_changes", evaluation.rule_changes},
           {"violations", evaluation.audit.violations},
           {"violation_rate", evaluation.audit.rate()},
           {"hard_violations", evaluation.audit.hard_violations},

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "logic/asp/audit.h"
+#include "stats/bootstrap.h"
 #include "stats/metrics.h"
+#include "stats/reliability.h"
 #include "text/evaluate_options.h"
 #include "text/model.h"
 
@@ -12,8 +14,11 @@ struct Evaluation {
   std::size_t trained_on = 0;               // Reports that were left out because the model has seen them.
   std::vector<std::string> missing_labels;  // Labels of the data that the model lacks, and that are not scored.
   Scores scores;                            // Over the model's labels.
-  Audit audit;                              // Of the predictions,
-  Audit gold_audit;                         // and of the true labels, under the model's rules.
+  F1Intervals intervals;
+  Reliability reliability;
+  std::size_t rule_changes = 0;  // Labels that rules added or removed.
+  Audit audit;                   // Of the predictions,
+  Audit gold_audit;              // and of the true labels, under the model's rules.
 };
 
 // Throws an InputError if no report is left, or if the data has none of the model's labels.

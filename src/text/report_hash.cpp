@@ -35,4 +35,9 @@ std::set<std::uint64_t> report_marks(std::string_view id, std::string_view text)
   return marks;
 }
 
+std::set<std::uint64_t> report_marks(const Reports& reports, std::size_t row) {
+  if (reports.are_features) return {hash64(reports.texts[row], hash64(reports.ids[row]))};
+  return report_marks(reports.ids[row], reports.texts[row]);
+}
+
 }  // namespace interlock

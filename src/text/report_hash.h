@@ -4,6 +4,8 @@
 #include <set>
 #include <string_view>
 
+#include "data/reports/reports.h"
+
 namespace interlock {
 
 // Identifies a report's text without keeping it. Models store these, so these functions must never change.
@@ -13,5 +15,8 @@ std::uint64_t report_hash(std::string_view text);
 // A report is one that was seen before if it shares any of these: its hash, and a hash of its id with its opening,
 // which still matches when a later export has added a narrative or revised one.
 std::set<std::uint64_t> report_marks(std::string_view id, std::string_view text);
+
+// The same for a row. Lists of features are often alike, so such a report is known by its id as well.
+std::set<std::uint64_t> report_marks(const Reports& reports, std::size_t row);
 
 }  // namespace interlock

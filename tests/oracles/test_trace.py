@@ -14,7 +14,6 @@ torch = pytest.importorskip("torch")
 safetensors = pytest.importorskip("safetensors.torch")
 soundfile = pytest.importorskip("soundfile")
 Image = pytest.importorskip("PIL.Image")
-timm = pytest.importorskip("timm")
 
 ROOT = Path(__file__).resolve().parents[2]
 EXAMPLES = ROOT / "examples/traces"
@@ -31,14 +30,17 @@ def probe(build, tmp_path):
     return run
 
 
+def timm(*arguments):
+    if "INTERLOCK_TIMM" not in os.environ:
+        pytest.skip("INTERLOCK_TIMM is not set")
+    subprocess.run([os.environ["INTERLOCK_TIMM"], ROOT / "tests/oracles/timm_reference.py", *arguments], check=True)
+
+
 @pytest.fixture(scope="module")
 def resnet(tmp_path_factory):
-    torch.manual_seed(0)
     folder = tmp_path_factory.mktemp("resnet")
-    model = timm.create_model("resnet18", zero_init_last=False)
-    model(torch.randn(4, 3, 32, 32))
-    safetensors.save_file(model.state_dict(), folder / "model.safetensors")
-    return folder, model.eval()
+    timm(folder)
+    return folder
 
 
 def photograph(width, height):
@@ -55,23 +57,20 @@ def on_white(image, side):
 
 @pytest.mark.parametrize("pretrained", [False, True])
 def test_resnet18_and_its_transform_equal_timm_and_torchvision(probe, resnet, tmp_path, pretrained):
-    from torchvision.models import ResNet18_Weights
-
-    folder, model = resnet
+    folder = resnet
     if pretrained:
         if "INTERLOCK_TEST_HUB" not in os.environ:
             pytest.skip("INTERLOCK_TEST_HUB is not set")
         from huggingface_hub import hf_hub_download
 
         folder = Path(hf_hub_download("timm/resnet18.a1_in1k", "model.safetensors")).parent
-        model.load_state_dict(safetensors.load_file(folder / "model.safetensors"))
     photograph(448, 300).convert("RGB").save(tmp_path / "photo.png")
     ours = probe("resnet", folder, tmp_path / "photo.png", 224)
     expected = torch.tensor(numpy.array(on_white(Image.open(tmp_path / "photo.png"), 224))).permute(2, 0, 1)
     assert (ours["picture"] - expected).abs().max() <= 1
-    view = ResNet18_Weights.IMAGENET1K_V1.transforms()(ours["picture"][None] / 255)
-    assert (ours["view"] - view).abs().max() < 1e-4
-    assert (ours["logits"] - model(view)).abs().max() < 1e-4
+    timm(folder, tmp_path / "out")
+    for name, theirs in safetensors.load_file(tmp_path / "out.timm").items():
+        assert (ours[name] - theirs).abs().max() < 1e-4, name
 
 
 @pytest.mark.parametrize(
@@ -84,13 +83,13 @@ def test_images_are_decoded_as_pillow_decodes_them(probe, resnet, tmp_path, mode
     file = tmp_path / "no-extension"
     image.convert(mode).save(file, kind)
     expected = torch.tensor(numpy.array(on_white(Image.open(file), 40))).permute(2, 0, 1)
-    assert (probe("resnet", resnet[0], file, 40)["picture"] - expected).abs().max() <= error
+    assert (probe("resnet", resnet, file, 40)["picture"] - expected).abs().max() <= error
     if kind == "jpeg":
         padded = tmp_path / "padded"
         padded.write_bytes(file.read_bytes()[:-2] + bytes(40) + file.read_bytes()[-2:])
-        assert (probe("resnet", resnet[0], padded, 40)["picture"] - expected).abs().max() <= error
+        assert (probe("resnet", resnet, padded, 40)["picture"] - expected).abs().max() <= error
     file.write_bytes(file.read_bytes()[:-60])
-    assert "cannot read this" in probe("resnet", resnet[0], file, 40, status=2)
+    assert "cannot read this" in probe("resnet", resnet, file, 40, status=2)
 
 
 def chirp(rate):
@@ -160,7 +159,7 @@ def test_images_and_sounds_and_plain_readings_are_learned_together(interlock, re
     train = ["trace", "train", tmp_path / "spec.yml", tmp_path / "runs.csv", "-o", tmp_path / "m", "--image-size", 16]
     assert interlock.json(*train, "--epochs", 8)["validation"]["ic"] > 0.95
     assert interlock.json("trace", "evaluate", tmp_path / "m", tmp_path / "runs.csv")["sc"] > 0.95
-    paper = ["--recipe", "paper-nesy", "--network", resnet[0], "--epochs", 1, "--overwrite"]
+    paper = ["--recipe", "paper-nesy", "--network", resnet, "--epochs", 1, "--overwrite"]
     first, second = interlock.json(*train, *paper)["epochs"]
     assert first["loss"] > 0 and second["loss"] > 0
     assert len(interlock.json("trace", "evaluate", tmp_path / "m", tmp_path / "runs.csv")["sequences"]) == 80

@@ -68,7 +68,7 @@ TEST_CASE_FIXTURE(Commands, "training says which rules clash") {
 }
 
 TEST_CASE_FIXTURE(Commands, "training refuses what it cannot do before it starts") {
-  check_refused(train({"--rules", write("hard.rules", "\nFire -> Diverted\n")}), "hard.rules:2:1: this rule is hard");
+  check_refused(train({"--rules", write("hard.rules", "Fire\n!Fire\n")}), "contradict");
   check_refused(train({"--rules", write("typo.rules", "1: Fier -> Diverted\n")}), "did you mean \"Fire\"");
   check_refused(train({"--max-tokens", "33"}), "from 3 to 32");
   check_refused(train({"--recipe", "papre"}), "use default or paper");

@@ -20,7 +20,7 @@ struct Sounds : test::Task {
     json_of({"trace", "generate", spec.file, "-o", data});
   }
 
-  Arguments train(const Arguments& more = {}, const char* epochs = "25") const {
+  Arguments train(const Arguments& more = {}, const char* epochs = "12") const {
     Arguments arguments{"trace",        "train", spec.file,  data,   "-o",        model,
                         "--image-size", "16",    "--epochs", epochs, "--threads", "1"};
     arguments.insert(arguments.end(), more.begin(), more.end());
@@ -41,9 +41,9 @@ std::vector<Json> answers_of(const test::Outcome& outcome) {
 }
 
 TEST_CASE_FIXTURE(Sounds, "training, evaluation and the monitor agree") {
-  const Json training = json_of(train({"--batch-size", "8"}));
+  const Json training = json_of(train());
   CHECK(training["prior"] == "learned");
-  CHECK(training["epochs"].size() == 25);
+  CHECK(training["epochs"].size() == 12);
   const Json scores = evaluate();
   CHECK(scores["ic"] > 0.9);
   CHECK(scores["sc"] > 0.85);
@@ -105,7 +105,7 @@ TEST_CASE_FIXTURE(Sounds, "a class with one clip is learned, and a validation ta
   }
   write("data/sequence_train.csv", table);
   write("data/sequence_val.csv", "seq_id,A,B\n1,b/t/0/0.wav,b/t/0/1.wav\n");
-  const test::Outcome training = run_interlock(train({"--json"}, "60"));
+  const test::Outcome training = run_interlock(train({"--json"}, "40"));
   CHECK(Json::parse(training.out)["validation"]["ic"] > 0.95);
   for (const char* note : {"training sequences validate", "not calibrated", "not beside it"}) {
     CHECK(training.err.c_str() == Contains(note));

@@ -11,6 +11,7 @@
 #include "cli/rules_output.h"
 #include "data/reports/label_names.h"
 #include "logic/asp/check.h"
+#include "text/decide/decider.h"
 #include "text/recipes/train.h"
 
 namespace interlock::cli {
@@ -32,6 +33,10 @@ void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
   print_table(table);
   fmt::print("\nmicro-F1 {:.3f}, macro-F1 {:.3f}, Hamming loss {:.3f}, on {} reports\n", evaluation.scores.micro_f1,
              evaluation.scores.macro_f1, evaluation.scores.hamming, evaluation.ids.size());
+  const auto& [micro, macro] = evaluation.intervals;
+  fmt::print("95% intervals: micro-F1 {:.3f} to {:.3f}, macro-F1 {:.3f} to {:.3f}. Calibration error {:.4f}.\n",
+             micro.low, micro.high, macro.low, macro.high, evaluation.reliability.calibration_error());
+  if (evaluation.rule_changes > 0) fmt::print("Rules added or removed {} labels.\n", evaluation.rule_changes);
   if (model.rules.empty()) return;
   fmt::print("\n");
   print_audit(model.rules, evaluation.ids, evaluation.audit, &evaluation.gold_audit);
@@ -45,6 +50,15 @@ ReadOptions reading_for(const TextModel& model, const TextRequest& request) {
         fmt::format("Reading the columns {} where a file has them, as in training.", reading.usual_text));
   }
   return reading;
+}
+
+TextModel model_for(const TextRequest& request) {
+  TextModel model = load_text_model(request.model, request.device);
+  const ReadableNames readable = read_label_names(request.reading.names);
+  model.labels = readable.of_model(model.labels);
+  model.rules = rename_labels(model.rules, readable);
+  if (!request.rules.empty()) replace_rules(model, rename_labels(load_rules(request.rules, {}), readable));
+  return model;
 }
 
 Rules expert_rules(const TextRequest& request, const Progress& progress) {
@@ -77,18 +91,18 @@ void train_text(const TextRequest& request) {
     json.update(training_json(training));
     return print_json(json);
   }
-  fmt::print("Saved the model of epoch {} in {}, after {:.0f} s.\n", training.history.best_epoch,
+  const int epoch = training.history.best_epoch;
+  fmt::print("Saved the model{} in {}, after {:.0f} s.\n", epoch > 0 ? fmt::format(" of epoch {}", epoch) : "",
              request.output.string(), seconds);
   if (!training.holdout) return;
-  fmt::print("These scores are from held-out reports, which chose no weight, rule, epoch or threshold.\n\n");
+  fmt::print("These scores are from held-out reports, {}.\n\n",
+             training.lesson.cross_validates ? "before the model was fitted to them too"
+                                             : "which chose no weight, rule, epoch or threshold");
   print_evaluation(*training.holdout, training.model);
 }
 
 void evaluate_text(const TextRequest& request) {
-  TextModel model = load_text_model(request.model, request.device);
-  const ReadableNames readable = read_label_names(request.reading.names);
-  model.labels = readable.of_model(model.labels);
-  model.rules = rename_labels(request.rules.empty() ? model.rules : load_rules(request.rules, {}), readable);
+  const TextModel model = model_for(request);
   const Reports reports = load_reports(request.data, reading_for(model, request), kCoded);
   const Evaluation evaluation = evaluate(model, reports, request.evaluation, console_progress());
   if (request.json) return print_json(evaluation_json(evaluation, model));
@@ -104,10 +118,12 @@ void evaluate_text(const TextRequest& request) {
 
 void predict_text(const TextRequest& request) {
   refuse_overwriting(request.output, request.data);
-  refuse_overwriting(request.output, {request.reading.names});
-  const TextModel model = load_text_model(request.model, request.device);
+  refuse_overwriting(request.output, {request.reading.names, request.rules});
+  const TextModel model = model_for(request);
+  const Decider decider(model, request.evaluation.enforce);
   const Progress progress = console_progress();
-  const Coder coder{model.labels, [&](std::span<const std::string> texts) { return predict(model, texts); }};
+  const Coder coder{model.labels, [&](std::span<const std::string> texts) { return decider.predict(texts); },
+                    decider.applies_rules()};
   const CodingResult result = code_reports(request.data, reading_for(model, request), coder, request.output, progress);
   if (request.json) return print_json({{"documents", result.documents}, {"without_text", result.without_text}});
 

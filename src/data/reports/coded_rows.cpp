@@ -22,7 +22,7 @@ std::vector<std::string> output_names(const ReportFile& file, bool writes_id) {
   std::vector<std::string> names;
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::string& column = columns[i];
-    const bool is_reserved = name_key(column) == kLabelsColumn || column == kScoresColumn ||
+    const bool is_reserved = name_key(column) == kLabelsColumn || column == kScoresColumn || column == kChangesColumn ||
                              column.starts_with(kScorePrefix) ||
                              (writes_id && column == kIdColumn && file.layout().id != i);
     if (seen.insert(column).second && !is_reserved) {
@@ -50,6 +50,10 @@ std::vector<std::string> chosen(const std::vector<std::string>& names, const Ans
   return labels;
 }
 
+const char* change_of(const Answer& answer, std::size_t label) {
+  return answer.labels[label] == Truth::yes ? "added" : "removed";
+}
+
 std::vector<std::string> json_strings(std::vector<std::string> texts) {
   for (std::string& text : texts) text = json_string(text);
   return texts;
@@ -57,7 +61,8 @@ std::vector<std::string> json_strings(std::vector<std::string> texts) {
 
 class JsonLinesFormat final : public RowFormat {
  public:
-  explicit JsonLinesFormat(std::vector<std::string> labels) : labels_(json_strings(std::move(labels))) {}
+  JsonLinesFormat(std::vector<std::string> labels, bool has_changes)
+      : labels_(json_strings(std::move(labels))), has_changes_(has_changes) {}
 
   void expect(const ReportFile& /*file*/) override {}
   std::string header() const override { return ""; }
@@ -84,19 +89,28 @@ class JsonLinesFormat final : public RowFormat {
     if (!answer) return fmt::format(",\"{}\":null,\"{}\":null}}\n", kLabelsColumn, kScoresColumn);
     std::vector<std::string> scores = labels_;
     for (std::size_t i = 0; i < scores.size(); ++i) scores[i] += ":" + score_text(answer->scores[i]);
-    return fmt::format(",\"{}\":[{}],\"{}\":{{{}}}}}\n", kLabelsColumn, fmt::join(chosen(labels_, *answer), ","),
-                       kScoresColumn, fmt::join(scores, ","));
+    std::string line = fmt::format(",\"{}\":[{}],\"{}\":{{{}}}", kLabelsColumn,
+                                   fmt::join(chosen(labels_, *answer), ","), kScoresColumn, fmt::join(scores, ","));
+    std::vector<std::string> changes;
+    for (const auto& [label, rules] : answer->changes) {
+      changes.push_back(fmt::format(R"({{"label":{},"change":"{}","rules":[{}]}})", labels_[label],
+                                    change_of(*answer, label), fmt::join(json_strings(rules), ",")));
+    }
+    if (has_changes_) line += fmt::format(",\"{}\":[{}]", kChangesColumn, fmt::join(changes, ","));
+    return line + "}\n";
   }
 
  private:
   std::vector<std::string> labels_;
+  bool has_changes_;
   std::vector<std::string> keys_;
   std::size_t own_id_ = 0;  // The column that is called "id", or one past the last.
 };
 
 class CsvFormat final : public RowFormat {
  public:
-  explicit CsvFormat(std::vector<std::string> labels) : labels_(std::move(labels)) {}
+  CsvFormat(std::vector<std::string> labels, bool has_changes)
+      : labels_(std::move(labels)), has_changes_(has_changes) {}
 
   void expect(const ReportFile& file) override {
     for (std::string& name : output_names(file, false)) {
@@ -108,6 +122,7 @@ class CsvFormat final : public RowFormat {
     std::string line;
     for (const std::string& column : columns_) line += csv_cell(column) + ",";
     line += kLabelsColumn;
+    if (has_changes_) line.append(",").append(kChangesColumn);
     for (const std::string& label : labels_) line += "," + csv_cell(std::string(kScorePrefix) + label);
     return line + "\n";
   }
@@ -133,8 +148,14 @@ class CsvFormat final : public RowFormat {
   }
 
   std::string end_row(const std::optional<Answer>& answer) const override {
-    if (!answer) return std::string(labels_.size(), ',') + "\n";
+    if (!answer) return std::string(labels_.size() + (has_changes_ ? 1 : 0), ',') + "\n";
     std::string line = csv_cell(list_text(chosen(labels_, *answer)));
+    std::vector<std::string> changes;
+    for (const auto& [label, rules] : answer->changes) {
+      changes.push_back(
+          fmt::format("{} {} by {}", change_of(*answer, label), labels_[label], fmt::join(rules, " and ")));
+    }
+    if (has_changes_) line += "," + csv_cell(fmt::format("{}", fmt::join(changes, "; ")));
     for (const float score : answer->scores) line += "," + score_text(score);
     return line + "\n";
   }
@@ -150,6 +171,7 @@ class CsvFormat final : public RowFormat {
   }
 
   std::vector<std::string> labels_;
+  bool has_changes_;
   std::vector<std::string> columns_;
   std::unordered_map<std::string, std::size_t> positions_;
   std::vector<std::size_t> places_;  // Of the current file's columns.
@@ -157,12 +179,12 @@ class CsvFormat final : public RowFormat {
 
 }  // namespace
 
-std::unique_ptr<RowFormat> json_lines_format(std::vector<std::string> labels) {
-  return std::make_unique<JsonLinesFormat>(std::move(labels));
+std::unique_ptr<RowFormat> json_lines_format(std::vector<std::string> labels, bool has_changes) {
+  return std::make_unique<JsonLinesFormat>(std::move(labels), has_changes);
 }
 
-std::unique_ptr<RowFormat> csv_format(std::vector<std::string> labels) {
-  return std::make_unique<CsvFormat>(std::move(labels));
+std::unique_ptr<RowFormat> csv_format(std::vector<std::string> labels, bool has_changes) {
+  return std::make_unique<CsvFormat>(std::move(labels), has_changes);
 }
 
 }  // namespace interlock

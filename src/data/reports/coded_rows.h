@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/labels.h"
+#include "data/reports/coding.h"
 #include "data/reports/report_file.h"
 
 namespace interlock {
@@ -14,6 +15,7 @@ namespace interlock {
 struct Answer {
   std::span<const float> scores;
   std::span<const Truth> labels;
+  std::span<const RuleChange> changes;
 };
 
 // Spells the rows of an output file. The user's part of a row is spelt when it is read, and the answer added later.
@@ -34,7 +36,7 @@ class RowFormat {
   virtual std::string end_row(const std::optional<Answer>& answer) const = 0;
 };
 
-std::unique_ptr<RowFormat> json_lines_format(std::vector<std::string> labels);
-std::unique_ptr<RowFormat> csv_format(std::vector<std::string> labels);
+std::unique_ptr<RowFormat> json_lines_format(std::vector<std::string> labels, bool has_changes);
+std::unique_ptr<RowFormat> csv_format(std::vector<std::string> labels, bool has_changes);
 
 }  // namespace interlock

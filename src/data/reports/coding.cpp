@@ -16,10 +16,11 @@ constexpr std::size_t kBatchRows = 256;
 constexpr Needs kNeeds{.text = true};
 constexpr std::string_view kTask = "Coding reports";
 
-std::unique_ptr<RowFormat> format_for(const Path& output, const LabelNames& labels) {
+std::unique_ptr<RowFormat> format_for(const Path& output, const LabelNames& labels, bool has_changes) {
   const std::string extension = name_key(output.extension().string());
-  if (extension == ".csv") return csv_format(labels.list());
-  if (extension == ".jsonl" || extension == ".ndjson" || extension.empty()) return json_lines_format(labels.list());
+  if (extension == ".csv") return csv_format(labels.list(), has_changes);
+  if (extension == ".jsonl" || extension == ".ndjson" || extension.empty())
+    return json_lines_format(labels.list(), has_changes);
   throw InputError(Location{output}, "the output's name must end in .jsonl or .csv");
 }
 
@@ -73,6 +74,7 @@ class Batcher {
     for (const Row& row : rows_) {
       std::optional<Answer> answer;
       if (row.has_text) answer = {answers.scores.row(next), answers.labels.row(next)};
+      if (answer && coder_.applies_rules) answer->changes = answers.changes.at(next);
       next += row.has_text;
       output_.write(row.start + format_.end_row(answer));
     }
@@ -108,7 +110,8 @@ std::size_t survey(const std::vector<Path>& files, const ReadOptions& options, R
 
 CodingResult code_reports(const std::vector<Path>& files, const ReadOptions& options, const Coder& coder,
                           const Path& output, const Progress& progress) {
-  const std::unique_ptr<RowFormat> format = format_for(output, read_label_names(options.names).of_model(coder.names));
+  const std::unique_ptr<RowFormat> format =
+      format_for(output, read_label_names(options.names).of_model(coder.names), coder.applies_rules);
   AtomicFile written(output);
   ReportFiles sources(files, options, kNeeds);
 

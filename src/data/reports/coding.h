@@ -11,15 +11,23 @@
 
 namespace interlock {
 
-// A model's answers. Both are [reports, labels].
+// A label that rules added or removed.
+struct RuleChange {
+  std::size_t label = 0;
+  std::vector<std::string> rules;
+};
+
+// A model's answers. The matrices are [reports, labels].
 struct Predictions {
   Matrix<float> scores;
   LabelMatrix labels;
+  std::vector<std::vector<RuleChange>> changes;  // By report, or empty if no rule applies.
 };
 
 struct Coder {
   LabelNames names;
   std::function<Predictions(std::span<const std::string> texts)> predict;
+  bool applies_rules = false;
 };
 
 struct CodingResult {

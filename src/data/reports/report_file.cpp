@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "data/reports/arff.h"
 #include "data/reports/asrs.h"
 #include "data/reports/columns.h"
 #include "data/reports/siam.h"
@@ -58,7 +59,7 @@ std::vector<std::size_t> ReportFile::find_one(std::string_view name) const {
 void ReportFile::find_layout() {
   columns_ = asrs::grouped_columns(*table_);
   for (std::size_t i = 0; is_matrix_ && i < columns_.size(); ++i) columns_[i] = siam_label(i);
-  layout_ = {.is_asrs = asrs::is_export(columns_)};
+  layout_ = {.is_asrs = asrs::is_export(columns_), .has_features = !columns_.empty() && columns_[0] == kFeaturesColumn};
 
   std::vector<std::size_t> ids = layout_.is_asrs ? asrs::find(columns_, asrs::kId) : find_columns(columns_, kIdColumn);
   if (!options_.id.empty()) ids = find_one(options_.id);
@@ -70,6 +71,7 @@ void ReportFile::find_layout() {
     append_new(layout_.text, find_columns(columns_, name));
   }
   if (options_.text.empty() && layout_.text.empty()) layout_.text = find_columns(columns_, kTextColumn);
+  if (layout_.has_features) layout_.text = {0};
   if (options_.text.empty() && layout_.text.empty() && layout_.is_asrs) {
     layout_.text = asrs::find(columns_, asrs::kNarrative);
   }
@@ -156,6 +158,7 @@ std::unique_ptr<Table> ReportFiles::open_next() {
 }
 
 std::unique_ptr<Table> ReportFiles::open_as_table(Input input) const {
+  if (is_arff(input)) return open_arff(std::move(input), options_.labels);
   HeaderHint header{.names = options_.text.empty() ? options_.usual_text : options_.text};
   header.names.insert(header.names.end(), options_.labels.begin(), options_.labels.end());
   if (!options_.id.empty()) header.names.push_back(options_.id);

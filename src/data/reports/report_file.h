@@ -17,11 +17,13 @@ inline constexpr std::string_view kIdColumn = "id";
 inline constexpr std::string_view kTextColumn = "text";
 inline constexpr std::string_view kLabelsColumn = "labels";
 inline constexpr std::string_view kScoresColumn = "scores";
+inline constexpr std::string_view kChangesColumn = "rule_changes";
 inline constexpr std::string_view kScorePrefix = "score: ";
 
 // Which columns are what.
 struct Layout {
   bool is_asrs = false;
+  bool has_features = false;  // Its text is a list of ARFF features.
   std::optional<std::size_t> id;
   std::vector<std::size_t> text;
   std::vector<std::size_t> labels;  // If there is none, every column of 0 and 1 is a label.

@@ -71,6 +71,7 @@ class Gatherer {
   std::size_t place(const ReportFile& file) {
     std::string text = file.text();
     std::string id = file.id();
+    reports_.are_features = reports_.are_features || file.layout().has_features;
     std::vector<std::string> keys;
     const bool has_acn =
         file.layout().is_asrs && file.has_id() && (options_.id.empty() || ends_with_name(options_.id, asrs::kId));

@@ -51,6 +51,7 @@ struct Reports {
   std::vector<std::string> ids;
   std::vector<std::string> texts;         // Empty strings where a file has labels only.
   std::vector<std::string> text_columns;  // As the options named them.
+  bool are_features = false;  // The texts list ARFF features, in no order, and different reports may share one.
   LabelNames names;
   LabelMatrix labels;
   std::vector<LabelScope> scopes;

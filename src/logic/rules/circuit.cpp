@@ -65,4 +65,14 @@ class Reduction {
 
 Circuit to_circuit(const Formula& formula, const LabelNames& names) { return Reduction(formula, names).take(); }
 
+bool holds(const Circuit& circuit, std::span<const Truth> labels) {
+  thread_local std::vector<char> nodes;
+  nodes.clear();
+  const auto is_true = [](Literal literal) { return (nodes[node_of(literal)] != 0) == (literal > 0); };
+  for (const std::size_t column : circuit.inputs) nodes.push_back(static_cast<char>(labels[column] == Truth::yes));
+  for (const std::vector<Literal>& gate : circuit.gates)
+    nodes.push_back(static_cast<char>(std::ranges::all_of(gate, is_true)));
+  return is_true(circuit.output);
+}
+
 }  // namespace interlock

@@ -27,4 +27,7 @@ struct Circuit {
 // Every atom must be one of `names`.
 Circuit to_circuit(const Formula& formula, const LabelNames& names);
 
+// In Boolean logic, where only `yes` is true.
+bool holds(const Circuit& circuit, std::span<const Truth> labels);
+
 }  // namespace interlock

@@ -58,8 +58,8 @@ FuzzyLoss::FuzzyLoss(const Rules& rules, const LabelNames& names) : labels_(name
   }
 }
 
-double FuzzyLoss::operator()(const Matrix<float>& probabilities, const LabelMatrix& truth,
-                             Matrix<float>& gradient) const {
+double FuzzyLoss::operator()(const Matrix<float>& probabilities, const LabelMatrix& truth, Matrix<float>& gradient,
+                             const std::function<bool(std::size_t, std::size_t)>& counts) const {
   const std::size_t reports = probabilities.rows();
   if (probabilities.columns() != labels_ || truth.columns() != labels_ || truth.rows() != reports) {
     throw std::invalid_argument("the fuzzy loss needs a probability and a truth for each report and label");
@@ -70,7 +70,8 @@ double FuzzyLoss::operator()(const Matrix<float>& probabilities, const LabelMatr
     Evaluation evaluation(term.circuit);
     for (std::size_t row = 0; row < reports; ++row) {
       const auto is_unknown = [&](std::size_t column) { return truth(row, column) == Truth::unknown; };
-      if (std::ranges::any_of(term.circuit.inputs, is_unknown)) continue;
+      if (std::ranges::any_of(term.circuit.inputs, is_unknown) || (counts && !counts(row, &term - terms_.data())))
+        continue;
       const double scale = term.weight / static_cast<double>(reports * terms_.size());
       const double violation = evaluation.violation(probabilities.row(row));
       loss += scale * violation;

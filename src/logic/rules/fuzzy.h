@@ -17,8 +17,9 @@ class FuzzyLoss {
 
   // All three are [reports, labels]. Overwrites `gradient` with the derivative by each probability.
   // A rule adds nothing for a report in which `truth` has one of its labels as unknown. That report still counts
-  // in the mean, so a batch's loss is the mean of its reports' losses.
-  double operator()(const Matrix<float>& probabilities, const LabelMatrix& truth, Matrix<float>& gradient) const;
+  // in the mean, so a batch's loss is the mean of its reports' losses. `counts` can leave out more.
+  double operator()(const Matrix<float>& probabilities, const LabelMatrix& truth, Matrix<float>& gradient,
+                    const std::function<bool(std::size_t row, std::size_t soft_rule)>& counts = {}) const;
 
  private:
   struct Term {

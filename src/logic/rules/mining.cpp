@@ -1,26 +1,14 @@
 #include "logic/rules/mining.h"
 
-#include <bit>
 #include <cmath>
-#include <cstdint>
+
+#include "logic/rules/report_sets.h"
 
 namespace interlock {
 namespace {
 
 // More could not be read by a person, and would take the memory of the square of the labels.
 constexpr std::size_t kMostRules = 100'000;
-constexpr std::size_t kWordBits = 64;
-
-// A set of reports for each label: [labels, words].
-using ReportSets = Matrix<std::uint64_t>;
-
-std::size_t overlap(std::span<const std::uint64_t> a, std::span<const std::uint64_t> b) {
-  std::size_t count = 0;
-  for (std::size_t i = 0; i < a.size(); ++i) count += std::popcount(a[i] & b[i]);
-  return count;
-}
-
-double ratio(std::size_t a, std::size_t b) { return static_cast<double>(a) / static_cast<double>(b); }
 
 void require_valid(const MiningOptions& options) {
   if (!(options.min_confidence >= 0 && options.min_confidence <= 1)) {
@@ -35,21 +23,8 @@ void require_valid(const MiningOptions& options) {
 std::vector<MinedRule> mine_rules(const LabelNames& names, const LabelMatrix& labels, const MiningOptions& options) {
   require_valid(options);
   const std::size_t min_support = std::max(options.min_support, 1);
-  const std::vector<std::size_t> counts = count_by_label(labels, Truth::yes);
-  std::vector<std::size_t> frequent;
-  for (std::size_t column = 0; column < counts.size(); ++column) {
-    if (counts[column] >= min_support) frequent.push_back(column);
-  }
-
-  ReportSets yes(frequent.size(), (labels.rows() + kWordBits - 1) / kWordBits);
-  ReportSets known = yes;
-  for (std::size_t row = 0; row < labels.rows(); ++row) {
-    for (std::size_t i = 0; i < frequent.size(); ++i) {
-      const Truth truth = labels(row, frequent[i]);
-      yes(i, row / kWordBits) |= std::uint64_t{truth == Truth::yes} << row % kWordBits;
-      known(i, row / kWordBits) |= std::uint64_t{truth != Truth::unknown} << row % kWordBits;
-    }
-  }
+  const ReportSets sets(labels, min_support);
+  const auto& [frequent, yes, known] = sets;
 
   std::vector<MinedRule> mined;
   for (std::size_t a = 0; a < frequent.size(); ++a) {

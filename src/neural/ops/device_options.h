@@ -17,6 +17,9 @@ struct DeviceOptions {
   }
 };
 
+// Sets the number of CPU threads for the whole process. `make_ops` does so too.
+void use_threads(const DeviceOptions& options);
+
 // Makes malloc keep freed pages. A network frees and allocates the same large blocks at every step, and faulting
 // them in again costs more than much of its arithmetic. It affects the whole process, so it is the program's call.
 void keep_freed_memory();

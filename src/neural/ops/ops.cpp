@@ -44,13 +44,16 @@ Segments::Segments(const std::vector<std::int32_t>& starts, at::Device device)
   for (std::size_t i = 1; i < starts.size(); ++i) longest = std::max<std::int64_t>(longest, starts[i] - starts[i - 1]);
 }
 
-std::shared_ptr<const Ops> make_ops(const DeviceOptions& options, Use use) {
+void use_threads(const DeviceOptions& options) {
   constexpr int kMaxThreads = 1024;
   if (options.threads < 0 || options.threads > kMaxThreads) {
     throw InputError("--threads must be from 0 to {}", kMaxThreads);
   }
   at::set_num_threads(options.threads > 0 ? options.threads : at::get_num_threads());
+}
 
+std::shared_ptr<const Ops> make_ops(const DeviceOptions& options, Use use) {
+  use_threads(options);
   const std::optional<Precision> precision = choose_precision(options.precision);
   const at::Device device = choose_device(options.device);
   if (device.is_cuda()) return make_cuda_ops(device, precision, use);

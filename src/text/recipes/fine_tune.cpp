@@ -1,53 +1,45 @@
-#include "text/recipes/fine_tune.h"
-
-#include <nlohmann/json.hpp>
-
 #include "base/hash.h"
-#include "logic/rules/fuzzy.h"
+#include "logic/rules/losses.h"
 #include "neural/encoders/weights.h"
 #include "neural/losses/losses.h"
 #include "neural/training/loop.h"
 #include "store/hub/hub.h"
+#include "text/recipes/fit.h"
 #include "text/recipes/recipe.h"
 #include "text/scorers/transformer.h"
 
 namespace interlock {
 namespace {
 
-std::string data_hash(const Reports& reports) {
-  std::uint64_t hash = 0;
-  for (const std::string& name : reports.names.list()) hash = hash64(name, hash);
-  for (const std::string& text : reports.texts) hash = hash64(text, hash);
-  const std::span<const Truth> labels = reports.labels.values();
-  return fmt::format("{:016x}", hash64({reinterpret_cast<const char*>(labels.data()), labels.size()}, hash));
-}
-
 // Equation 5 of the paper.
 class Objective {
  public:
   Objective(const Lesson& lesson, const LabelNames& names, const TrainOptions& options)
-      : weights_(options.class_weights ? positive_weights(lesson.targets) : std::vector<float>(names.size(), 1)),
-        fuzzy_(lesson.rules, names),
-        beta_(lesson.rules.empty() ? 0 : options.beta) {}
+      : weights_(options.class_weights.value_or(true) ? positive_weights(lesson.targets)
+                                                      : std::vector<float>(names.size(), 1)),
+        rule_loss_(make_rule_loss(options.rule_loss, lesson.rules, names)),
+        beta_(lesson.rules.empty() ? 0 : options.beta.value_or(0)) {}
 
   Tensor operator()(const Tensor& logits, const LabelMatrix& truth) const {
     Tensor loss = weighted_bce(logits, truth, weights_);
     if (beta_ == 0) return loss;
-    const auto violation = [&](const Matrix<float>& p, Matrix<float>& gradient) { return fuzzy_(p, truth, gradient); };
+    const auto violation = [&](const Matrix<float>& p, Matrix<float>& gradient) {
+      return rule_loss_(p, truth, gradient);
+    };
     return loss.add(external_loss(logits.sigmoid(), violation), beta_);
   }
 
  private:
   std::vector<float> weights_;
-  FuzzyLoss fuzzy_;
+  RuleLoss rule_loss_;
   double beta_;
 };
 
 }  // namespace
 
-FineTuned fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions options, const DeviceOptions& device,
-                    const std::function<double(const Scorer&)>& judge, Checkpoints checkpoints,
-                    const Progress& progress) {
+Fitted fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions options, const DeviceOptions& device,
+                 const std::function<double(const Matrix<float>&)>& judge, Checkpoints checkpoints,
+                 const Progress& progress) {
   const std::shared_ptr<const Ops> ops = make_ops(device, Use::training);
   const Hardware hardware = ops->device().is_cpu() ? Hardware::cpu : Hardware::gpu;
   options.encoder = choose_encoder(options, hardware);
@@ -70,8 +62,7 @@ FineTuned fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions o
   options.max_tokens = tokenizer.max_tokens();
   options.epochs = schedule.epochs;
   options.learning_rate = schedule.learning_rate;
-  const std::string provenance =
-      Json{{"options", options_json(options)}, {"revision", encoder.revision}, {"data", data_hash(reports)}}.dump();
+  const std::string provenance = provenance_of(reports, options, encoder.revision);
   checkpoints.fingerprint = fmt::format("{:016x}", hash64(provenance + to_text(lesson.rules)));
 
   const Objective objective(lesson, reports.names, options);
@@ -80,14 +71,18 @@ FineTuned fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions o
     for (const std::size_t example : step.batch) tokens.emplace_back(encodings[lesson.examples[example]].ids);
     return objective(classifier.logits(tokens, step.noise), lesson.targets.select(step.batch));
   };
-  const TrainingTask task{
-      .weights = classifier.weights(),
-      .examples = lesson.examples.size(),
-      .loss = loss,
-      .validate = [&] { return Validated{judge(TransformerScorer(tokenizer, classifier, device))}; },
-      .score_name = "micro-F1"};
+  const std::vector<std::string> validating = select(reports.texts, lesson.validation_rows);
+  const auto validation_logits = [&] {
+    return TransformerScorer(tokenizer, classifier, device).logits(validating, {});
+  };
+  const TrainingTask task{.weights = classifier.weights(),
+                          .examples = lesson.examples.size(),
+                          .loss = loss,
+                          .validate = [&] { return Validated{judge(validation_logits())}; },
+                          .score_name = "micro-F1"};
   History history = train(task, schedule, checkpoints, progress);
-  return {std::make_shared<TransformerScorer>(tokenizer, classifier, device), std::move(history), provenance};
+  return {std::make_shared<TransformerScorer>(tokenizer, classifier, device), validation_logits(), std::move(history),
+          provenance};
 }
 
 }  // namespace interlock

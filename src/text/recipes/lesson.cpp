@@ -11,14 +11,6 @@
 namespace interlock {
 namespace {
 
-void refuse_hard_rules(const Rules& rules) {
-  const auto hard = std::ranges::find_if(rules, &Rule::hard);
-  if (hard == rules.end()) return;
-  throw InputError(hard->where,
-                   "this rule is hard, and training cannot guarantee one; make it soft with a weight: 1.0: {}",
-                   to_string(*hard));
-}
-
 // As in a spreadsheet that is marked 1 or left blank. The model would always say yes, and score perfectly.
 void require_negatives(const Reports& reports) {
   const std::vector<std::size_t> positives = count_by_label(reports.labels, Truth::yes);
@@ -38,17 +30,18 @@ bool has_positive(const LabelMatrix& labels) { return std::ranges::count(labels.
 
 Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
                       const Progress& progress) {
-  refuse_hard_rules(expert);
   require_labels(expert, reports.names);
   require_negatives(reports);
 
   Lesson lesson;
   std::vector<std::uint64_t> hashes(reports.size());
   std::ranges::transform(reports.texts, hashes.begin(), report_hash);
-  const std::array shares{1 - options.validation - options.holdout, options.validation, options.holdout};
+  lesson.cross_validates = options.uses_ngrams() && !options.follows_paper();
+  const double validation = lesson.cross_validates ? 0 : options.validation;
+  const std::array shares{1 - validation - options.holdout, validation, options.holdout};
   const auto parts = stratified_split(reports.labels, hashes, shares, options.seed);
   lesson.examples = lesson.training_rows = parts[0];
-  lesson.validation_rows = parts[1];
+  lesson.validation_rows = parts[lesson.cross_validates ? 0 : 1];
   lesson.holdout_rows = parts[2];
   lesson.targets = reports.labels.select(lesson.training_rows);
   if (!has_positive(lesson.targets) || !has_positive(reports.labels.select(lesson.validation_rows))) {
@@ -58,7 +51,7 @@ Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOp
 
   lesson.rules =
       options.mine ? merge_rules(expert, mine_rules(reports.names, lesson.targets, options.mining), progress) : expert;
-  if (options.augment) {
+  if (options.augment.value_or(true)) {
     const Augmented extra = augment(lesson.rules, reports.names, lesson.targets);
     for (std::size_t i = 0; i < extra.sources.size(); ++i) {
       lesson.examples.push_back(lesson.training_rows[extra.sources[i]]);

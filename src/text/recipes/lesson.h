@@ -11,6 +11,8 @@ struct Lesson {
   std::vector<std::size_t> training_rows;
   std::vector<std::size_t> validation_rows;
   std::vector<std::size_t> holdout_rows;
+  // The validation rows are then the training rows too, each scored by a model that was fitted without it.
+  bool cross_validates = false;
   Rules rules;  // The expert's, then those mined from the training rows.
   // The training rows, then the copies that augmentation made: each one's report, and its labels.
   std::vector<std::size_t> examples;
@@ -18,8 +20,7 @@ struct Lesson {
 };
 
 // Splits first, so that mining and augmentation see the training rows alone. Reports with the same text stay together.
-// Throws an InputError for a hard rule, a rule with an unknown label, a label that is never known to be
-// absent, or too few reports.
+// Throws an InputError for a rule with an unknown label, a label that is never known to be absent, or too few reports.
 Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
                       const Progress& progress = {});
 

@@ -21,19 +21,25 @@ struct TrainOptions {
   double weight_decay = Schedule().weight_decay;
   double clip = Schedule().clip;
   int patience = Schedule().patience;
-  bool class_weights = true;
-  bool augment = true;
-  double beta = 0.9;
+  std::optional<bool> class_weights;
+  std::optional<bool> augment;
+  std::optional<double> beta;
+  std::string rule_loss = "fuzzy";
   bool tune_thresholds = true;
   double validation = 0.1;
   double holdout = 0.1;
   int seed = 0;
   bool mine = false;
   MiningOptions mining;
+  Path program;
+  std::vector<std::string> min_recall;
+
+  bool follows_paper() const { return recipe == "paper"; }
+  bool uses_ngrams() const { return encoder == "ngram"; }
 
   void describe(auto&& option) {
     option("recipe", recipe, "default, which suits the machine, or paper, which follows NASP-T");
-    option("encoder", encoder, "A Hugging Face name, name@revision, or a folder");
+    option("encoder", encoder, "A Hugging Face name, name@revision, a folder, or ngram for a linear model");
     option("max_tokens", max_tokens, "How many tokens of a report are read");
     option("epochs", epochs, "The most passes over the training reports");
     option("learning_rate", learning_rate, "AdamW's rate at the end of the warm-up");
@@ -42,9 +48,10 @@ struct TrainOptions {
     option("weight_decay", weight_decay, "AdamW's decay of weight matrices");
     option("clip", clip, "The largest norm of a gradient; 0 for no limit");
     option("patience", patience, "Stop after this many epochs without a better validation F1; 0 runs them all");
-    option("class_weights", class_weights, "Weight each label's positives by its negatives over its positives (on)");
-    option("augment", augment, "Repeat each report that breaks an implication, with the conclusion added (on)");
-    option("beta", beta, "The weight of the fuzzy rule loss; 0 switches it off");
+    option("class_weights", class_weights, "Weight each label's positives by its negatives over its positives");
+    option("augment", augment, "Repeat each report that breaks an implication, with the conclusion added");
+    option("beta", beta, "The weight of the rule loss; 0 switches it off");
+    option("rule_loss", rule_loss, "fuzzy as in the paper, semantic for the exact one, or solver");
     option("tune_thresholds", tune_thresholds,
            "Tune each label's threshold on the validation reports, or use 0.5 (on)");
     option("validation", validation, "The share of the reports that chooses the epoch and the thresholds");
@@ -52,11 +59,16 @@ struct TrainOptions {
     option("seed", seed, "Fixes the split, the new weights, the order of reports and dropout");
     option("mine", mine, "Mine rules from the training reports, and add them to --rules");
     mining.describe(option);
+    option("program", program, "An ASP program over holds(\"Label\") that every answer must also satisfy");
+    option("min_recall", min_recall, "LABEL=0.95 finds that share of the label's reports; repeat it for several");
   }
 };
 
 // Throws an InputError that names the first option that is out of range.
 void check_options(const TrainOptions& options);
+
+// With the choices made that do not depend on the machine. A list of features can only be read as n-grams.
+TrainOptions with_defaults(TrainOptions options, bool reads_features);
 
 Json options_json(TrainOptions options);
 

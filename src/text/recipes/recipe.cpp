@@ -6,10 +6,8 @@
 namespace interlock {
 namespace {
 
-bool follows_paper(const TrainOptions& options) { return options.recipe == "paper"; }
-
 bool saves_time(const TrainOptions& options, Hardware hardware) {
-  return hardware == Hardware::cpu && !follows_paper(options);
+  return hardware == Hardware::cpu && !options.follows_paper();
 }
 
 }  // namespace
@@ -30,9 +28,9 @@ Schedule choose_schedule(const TrainOptions& options, const EncoderConfig& confi
   const int epochs = std::clamp(static_cast<int>(400 * options.batch_size / examples), 4, 12);
   // Wider encoders need lower rates: 1.5e-4 for MiniLM, and about 5e-5 for DistilBERT and BERT.
   const double rate = 1.5e-4 * std::pow(384.0 / static_cast<double>(config.width), 1.5);
-  return {.epochs = options.epochs.value_or(follows_paper(options) ? 6 : epochs),
+  return {.epochs = options.epochs.value_or(options.follows_paper() ? 6 : epochs),
           .batch_size = options.batch_size,
-          .learning_rate = options.learning_rate.value_or(follows_paper(options) ? 3e-5 : rate),
+          .learning_rate = options.learning_rate.value_or(options.follows_paper() ? 3e-5 : rate),
           .warmup = options.warmup,
           .weight_decay = options.weight_decay,
           .clip = options.clip,

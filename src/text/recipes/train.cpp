@@ -4,7 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "stats/thresholds.h"
-#include "text/recipes/fine_tune.h"
+#include "text/decide/decider.h"
+#include "text/decide/tune.h"
+#include "text/recipes/fit.h"
 #include "text/report_hash.h"
 
 namespace interlock {
@@ -18,9 +20,8 @@ struct Validation {
   double micro_f1 = 0;
 };
 
-Validation validate(const Scorer& scorer, const std::vector<std::string>& texts, const LabelMatrix& truth,
-                    const TrainOptions& options) {
-  Validation validation{.logits = scorer.logits(texts, {})};
+Validation validate(Matrix<float> logits, const LabelMatrix& truth, const TrainOptions& options) {
+  Validation validation{.logits = std::move(logits)};
   const Matrix<float> scores = to_scores(validation.logits);
   validation.thresholds = options.tune_thresholds ? tune_thresholds(scores, truth) : std::vector(truth.columns(), 0.5F);
   validation.labels = apply_thresholds(scores, validation.thresholds);
@@ -62,34 +63,51 @@ void require_learning(const Validation& validation, const LabelMatrix& truth, co
 
 }  // namespace
 
-Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& options,
+Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& given,
                           const DeviceOptions& device, const Checkpoints& checkpoints, const Progress& progress) {
+  const TrainOptions options = with_defaults(given, reports.are_features);
   check_options(options);
+  use_threads(device);
   Training training{.lesson = prepare_lesson(reports, rules, options, progress)};
   const Lesson& lesson = training.lesson;
-  progress.note(
-      fmt::format("{} reports to train on, {} to validate and {} held out; {} labels; {} rules, which add {} examples.",
-                  lesson.training_rows.size(), lesson.validation_rows.size(), lesson.holdout_rows.size(),
-                  reports.names.size(), lesson.rules.size(), lesson.examples.size() - lesson.training_rows.size()));
-
-  const std::vector<std::string> texts = select(reports.texts, lesson.validation_rows);
   const LabelMatrix truth = reports.labels.select(lesson.validation_rows);
-  const auto judge = [&](const Scorer& scorer) { return validate(scorer, texts, truth, options).micro_f1; };
-  FineTuned tuned = fine_tune(reports, lesson, options, device, judge, checkpoints, progress);
-  Validation validation = validate(*tuned.scorer, texts, truth, options);
-  require_learning(validation, truth, progress);
+  TextModel& model = training.model;
+  model = {.labels = reports.names,
+           .rules = lesson.rules,
+           .program = options.program.empty() ? UserProgram() : read_program(options.program, reports.names),
+           .recall_goals = plan_recall(options.min_recall, reports.names, truth),
+           .text_columns = reports.text_columns};
+  const Decider refuses_contradictions(model);
+  progress.note(fmt::format("{} reports to train on, {} and {} held out; {} labels; {} rules, which add {} examples.",
+                            lesson.training_rows.size(),
+                            lesson.cross_validates ? "cross-validated," : fmt::format("{} to validate", truth.rows()),
+                            lesson.holdout_rows.size(), reports.names.size(), lesson.rules.size(),
+                            lesson.examples.size() - lesson.training_rows.size()));
 
-  training.history = std::move(tuned.history);
-  training.model = {.scorer = std::move(tuned.scorer),
-                    .labels = reports.names,
-                    .thresholds = std::move(validation.thresholds),
-                    .rules = lesson.rules,
-                    .text_columns = reports.text_columns,
-                    .provenance = std::move(tuned.provenance)};
-  for (const auto* rows : {&lesson.training_rows, &lesson.validation_rows}) {
-    for (const std::size_t row : *rows) training.model.seen.merge(report_marks(reports.ids[row], reports.texts[row]));
-  }
+  const auto judge = [&](const Matrix<float>& logits) { return validate(logits, truth, options).micro_f1; };
+  Fitted fitted = options.uses_ngrams() ? fit_ngrams(reports, lesson, options, progress)
+                                        : fine_tune(reports, lesson, options, device, judge, checkpoints, progress);
+  require_learning(validate(fitted.logits, truth, options), truth, progress);
+  training.history = std::move(fitted.history);
+  model.scorer = std::move(fitted.scorer);
+  model.provenance = std::move(fitted.provenance);
+  tune_decisions(model, fitted.logits, truth, base_logits(reports.labels.select(lesson.training_rows)), options,
+                 progress);
+
+  std::set<std::size_t> used(lesson.training_rows.begin(), lesson.training_rows.end());
+  used.insert(lesson.validation_rows.begin(), lesson.validation_rows.end());
+  for (const std::size_t row : used) model.seen.merge(report_marks(reports, row));
   if (!lesson.holdout_rows.empty()) training.holdout = evaluate(training.model, reports, {}, progress);
+  if (lesson.cross_validates && training.holdout) {
+    progress.note("The held-out reports are scored, so the model is fitted again with them.");
+    TrainOptions again = options;
+    again.holdout = 0;
+    again.mine = false;
+    again.mining = {};
+    const std::string provenance = model.provenance;
+    model = train_text_model(reports, lesson.rules, again, device, {}, progress).model;
+    model.provenance = provenance;
+  }
   return training;
 }
 
@@ -104,6 +122,11 @@ Json training_json(const Training& training) {
   for (const Rule& rule : lesson.rules) json["rules"].push_back(to_string(rule));
   for (const EpochResult& epoch : training.history.epochs) {
     json["epochs"].push_back({{"loss", epoch.loss}, {"validation_micro_f1", epoch.score}});
+  }
+  json["rule_costs"] = training.model.rule_costs;
+  for (const RecallGoal& goal : training.model.recall_goals) {
+    json["min_recall"][training.model.labels[goal.label]] = {
+        {"recall", goal.recall}, {"flagged", goal.flagged}, {"precision", goal.precision}};
   }
   json["best_epoch"] = training.history.best_epoch;
   json.update(Json::parse(training.model.provenance));

@@ -14,9 +14,10 @@ struct Training {
   std::optional<Evaluation> holdout;  // On reports that chose no weight, rule, epoch or threshold, if there are any.
 };
 
-// Splits the reports, mines and augments, fine-tunes, tunes the thresholds, and scores the held-out reports.
+// Splits the reports, mines and augments, fits a scorer, tunes the decisions, and scores the held-out reports.
+// A cross-validated model is then fitted again, with those reports too.
 // Throws a Failure if training diverges or gives a model that ignores its input.
-Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& options,
+Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& given,
                           const DeviceOptions& device = {}, const Checkpoints& checkpoints = {},
                           const Progress& progress = {});
 

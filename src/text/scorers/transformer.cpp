@@ -9,11 +9,6 @@
 #include "text/scorers/load.h"
 
 namespace interlock {
-namespace {
-
-constexpr const char* kKind = "transformer";
-
-}  // namespace
 
 ReportTokenizer::ReportTokenizer(const Path& folder, const EncoderConfig& config, std::int64_t max_tokens)
     : tokenizer_(load_tokenizer(folder)), max_tokens_(max_tokens) {
@@ -47,19 +42,17 @@ Matrix<float> TransformerScorer::logits(std::span<const std::string> texts, cons
   return predict_logits(classifier_, reports, progress);
 }
 
-Json TransformerScorer::settings() const { return {{"kind", kKind}, {"max_tokens", tokenizer_.max_tokens()}}; }
+Json TransformerScorer::settings() const {
+  return {{"kind", kTransformerKind}, {"max_tokens", tokenizer_.max_tokens()}};
+}
 
 void TransformerScorer::save(const Path& folder, const LabelNames& labels) const {
   save_classifier(folder, classifier_, labels.list());
   tokenizer_.tokenizer().save(folder);
 }
 
-std::shared_ptr<const Scorer> load_scorer(const Path& folder, const Json& settings, std::size_t labels,
-                                          const DeviceOptions& device) {
-  if (settings.at("kind") != kKind) {
-    throw InputError(Location{folder}, "this version of Interlock has no scorer of the kind {}",
-                     settings.at("kind").dump());
-  }
+std::shared_ptr<const Scorer> load_transformer(const Path& folder, const Json& settings, std::size_t labels,
+                                               const DeviceOptions& device) {
   const EncoderConfig config = read_config(folder);
   const Classifier classifier(config, static_cast<std::int64_t>(labels), stored_weights(folder),
                               make_ops(device, Use::prediction));

@@ -62,7 +62,12 @@ Sequences without(const Material& material, const std::function<bool(std::uint64
   return sequences;
 }
 
-Schedule choose_schedule(const TraceOptions& options, const Likelihood& likelihood, Backbone backbone) {
+struct Plan {
+  Schedule schedule;
+  std::size_t repeats = 1;  // Of each example in an epoch, so that a small set still gets enough steps.
+};
+
+Plan choose_plan(const TraceOptions& options, const Likelihood& likelihood, Backbone backbone) {
   std::set<std::int32_t> distinct;
   double shown = 0;
   for (const Rows rows : likelihood.examples()) {
@@ -78,13 +83,16 @@ Schedule choose_schedule(const TraceOptions& options, const Likelihood& likeliho
   // A step has about 64 stimuli. A whole sequence has one label, so it takes 8 of those if they fit.
   const double each = shown / static_cast<double>(likelihood.examples().size());
   const double batch = std::max({1.0, 64 / each, std::min(8.0, 2048 / each)});
-  return {.epochs = options.epochs.value_or(static_cast<int>(std::clamp(std::round(views / shown), 1.0, 100.0))),
-          .batch_size = options.batch_size.value_or(static_cast<int>(batch)),
-          .learning_rate = options.learning_rate.value_or(small ? 4e-3 : 5e-4),
-          .weight_decay = 0.05,
-          .clip = 0,
-          .patience = 0,
-          .seed = static_cast<std::uint64_t>(options.seed)};
+  const double repeats = std::ceil(300 / shown);
+  return {{.epochs = options.epochs.value_or(
+               static_cast<int>(std::max(1.0, std::min(100.0, std::round(views / shown / repeats))))),
+           .batch_size = options.batch_size.value_or(static_cast<int>(batch)),
+           .learning_rate = options.learning_rate.value_or(small ? 4e-3 : 5e-4),
+           .weight_decay = 0.05,
+           .clip = 0,
+           .patience = 0,
+           .seed = static_cast<std::uint64_t>(options.seed)},
+          static_cast<std::size_t>(repeats)};
 }
 
 }  // namespace
@@ -112,13 +120,15 @@ void follow_default_recipe(const Course& course, TraceTraining& result) {
   }
 
   const auto loss = [&](const TrainingStep& step) {
-    const Batch batch(training.sequences(), model.knowledge, model.classes, select(training.examples(), step.batch));
+    std::vector examples(step.batch.begin(), step.batch.end());
+    for (std::size_t& example : examples) example %= training.examples().size();
+    const Batch batch(training.sequences(), model.knowledge, model.classes, select(training.examples(), examples));
     const at::Tensor logits = perception.logits(select(course.training.stimuli, batch.stimuli()), step.noise,
                                                 course.options.augment.value_or(true));
     const auto total = [&](const Matrix<float>& values, Matrix<float>& gradient) {
       const Matrix<double> readings = batch.readings(values);
       Matrix<double> slopes(readings.rows(), readings.columns());
-      const double sum = training(step.batch, batch, readings, &slopes);
+      const double sum = training(examples, batch, readings, &slopes);
       std::ranges::copy(batch.back(readings, slopes).values(), gradient.values().begin());
       return sum;
     };
@@ -133,9 +143,9 @@ void follow_default_recipe(const Course& course, TraceTraining& result) {
     result.logic_seconds += watch.seconds();
     return validated;
   };
-  result.history = train({perception.weights(), training.examples().size(), loss, validate, "accuracy"},
-                         choose_schedule(course.options, training, perception.senses().front().backbone),
-                         course.checkpoints, course.progress);
+  const Plan plan = choose_plan(course.options, training, perception.senses().front().backbone);
+  result.history = train({perception.weights(), training.examples().size() * plan.repeats, loss, validate, "accuracy"},
+                         plan.schedule, course.checkpoints, course.progress);
 
   const auto logits_in = [&](const Material& material) -> LogitsOf {
     return [&](std::span<const std::size_t> files) { return perception.predict(select(material.stimuli, files)); };

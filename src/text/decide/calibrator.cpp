@@ -1,0 +1,85 @@
+#include "text/decide/calibrator.h"
+
+#include <array>
+#include <cmath>
+
+#include "base/error.h"
+#include "text/array_file.h"
+#include "text/scorers/linear.h"
+
+namespace interlock {
+namespace {
+
+// Models store weights for these, so they must never change.
+Features features_of(std::span<const float> logits) {
+  Features features;
+  features.reserve(2 * logits.size() + 1);
+  const auto add = [&](float value) { features.push_back({static_cast<std::uint32_t>(features.size()), value}); };
+  for (const float logit : logits) {
+    add(1 / (1 + std::exp(-logit)));
+    add(0.15F * logit);
+  }
+  add(1);
+  return features;
+}
+
+Matrix<float> fit_corrections(const Matrix<float>& logits, const LabelMatrix& truth) {
+  std::vector<Features> features;
+  features.reserve(logits.rows());
+  for (std::size_t row = 0; row < logits.rows(); ++row) features.push_back(features_of(logits.row(row)));
+  // Centred features converge in a few epochs. Their means then go into the constant's weights.
+  Features means = features.front();
+  means.pop_back();
+  for (auto& [index, mean] : means) {
+    mean = 0;
+    for (const Features& own : features) mean += own[index].value / static_cast<float>(features.size());
+    for (Features& own : features) own[index].value -= mean;
+    mean = -mean;
+  }
+  LinearProblem problem{.features = means.size() + 1, .labels = logits.columns(), .c = 0.2};
+  for (std::size_t row = 0; row < logits.rows(); ++row)
+    problem.examples.push_back({features[row], logits.row(row), truth.row(row)});
+  Matrix<float> weights = fit_linear(problem);
+  add_logits(weights, means, weights.row(means.size()));
+  return weights;
+}
+
+}  // namespace
+
+Calibrator::Calibrator(const Matrix<float>& logits, const LabelMatrix& truth, std::span<const float> base)
+    : scalings_(0, 2) {
+  for (const auto [slope, intercept] : fit_platt(logits, truth, base)) scalings_.append(std::array{slope, intercept});
+  // The correction takes time in the square of the labels, and would overfit a few reports.
+  constexpr std::size_t kMostLabels = 200;
+  constexpr std::size_t kFewestReports = 2000;
+  if (logits.columns() <= kMostLabels && logits.rows() >= kFewestReports)
+    corrections_ = fit_corrections((*this)(logits), truth);
+}
+
+Calibrator::Calibrator(const Path& path, std::size_t labels) {
+  const TensorFile file = read_safetensors(path);
+  scalings_ = read_matrix<float>(file, path, "scalings", 2);
+  const bool corrects = file.tensors.contains("corrections");
+  if (corrects) corrections_ = read_matrix<float>(file, path, "corrections", labels);
+  if (scalings_.rows() != labels || (corrects && corrections_.rows() != 2 * labels + 1)) {
+    throw InputError(Location{path}, "it is not for {} labels", labels);
+  }
+}
+
+Matrix<float> Calibrator::operator()(Matrix<float> logits) const {
+  for (std::size_t row = 0; row < logits.rows() && !empty(); ++row) {
+    for (std::size_t label = 0; label < logits.columns(); ++label) {
+      logits(row, label) = scalings_(label, 0) * logits(row, label) + scalings_(label, 1);
+    }
+    if (corrections_.rows() > 0) add_logits(corrections_, features_of(logits.row(row)), logits.row(row));
+  }
+  return logits;
+}
+
+void Calibrator::save(const Path& path) const {
+  TensorFile file{{{"scalings", view_of(scalings_.values(), scalings_.rows())}}};
+  if (corrections_.rows() > 0) file.tensors["corrections"] = view_of(corrections_.values(), corrections_.rows());
+  write_safetensors(path, file);
+}
+
+}  // namespace interlock

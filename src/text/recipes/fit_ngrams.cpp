@@ -1,0 +1,84 @@
+#include "base/hash.h"
+#include "logic/rules/losses.h"
+#include "neural/kernels/parallel.h"
+#include "neural/losses/losses.h"
+#include "stats/platt.h"
+#include "text/recipes/fit.h"
+#include "text/report_hash.h"
+#include "text/scorers/ngram_scorer.h"
+
+namespace interlock {
+namespace {
+
+// The paper's equation 5 averages over the labels, and a LinearProblem sums.
+decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelNames& names, const TrainOptions& options) {
+  const double beta = options.beta.value_or(0);
+  if (beta == 0 || lesson.rules.empty()) return {};
+  return
+      [loss = make_rule_loss(options.rule_loss, lesson.rules, names), scale = beta * static_cast<double>(names.size()),
+       row = Matrix<float>(1, names.size()), known = LabelMatrix(1, names.size()), gradient = Matrix<float>()](
+          std::span<const float> p, std::span<const Truth> truth, std::span<float> slopes) mutable {
+        std::ranges::copy(p, row.values().begin());
+        std::ranges::copy(truth, known.values().begin());
+        loss(row, known, gradient);
+        for (std::size_t i = 0; i < p.size(); ++i) slopes[i] += scale * gradient(0, i) * p[i] * (1 - p[i]);
+      };
+}
+
+}  // namespace
+
+Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress) {
+  constexpr std::size_t kFolds = 4;
+  constexpr std::size_t kMostWeights = 20'000'000;
+  const Pairs pairs = reports.are_features ? Pairs::any : Pairs::neighbours;
+  std::vector<std::vector<std::uint32_t>> hashes(reports.size());
+  kernels::parallel_for(std::ssize(hashes),
+                        [&](std::int64_t row) { hashes[row] = ngram_hashes(reports.texts[row], pairs); });
+  NgramVocabulary vocabulary = learn_vocabulary(hashes, lesson.training_rows, kMostWeights / reports.names.size());
+  std::vector<Features> features(reports.size());
+  std::vector<std::size_t> folds(reports.size(), kFolds);  // Reports with the same text share one.
+  kernels::parallel_for(std::ssize(hashes), [&](std::int64_t row) {
+    features[row] = vocabulary.weigh(std::exchange(hashes[row], {}));
+    if (lesson.cross_validates) folds[row] = hash64({}, report_hash(reports.texts[row]) + options.seed) % kFolds;
+  });
+  progress.note(fmt::format("Fitting a linear model over {} n-grams.", vocabulary.hashes().size()));
+
+  const bool weighted = options.class_weights.value_or(false);
+  const std::vector<float> offsets = weighted ? std::vector<float>(reports.names.size()) : base_logits(lesson.targets);
+  const auto fit_without = [&](std::optional<std::size_t> fold) {
+    LinearProblem problem{.features = vocabulary.features(),
+                          .labels = reports.names.size(),
+                          .c = 3,
+                          .epochs = options.epochs.value_or(6),
+                          .positive_weights = weighted ? positive_weights(lesson.targets) : std::vector<float>(),
+                          .extra = rule_slopes(lesson, reports.names, options),
+                          .seed = static_cast<std::uint64_t>(options.seed)};
+    for (std::size_t i = 0; i < lesson.examples.size(); ++i) {
+      if (folds[lesson.examples[i]] != fold)
+        problem.examples.push_back({features[lesson.examples[i]], offsets, lesson.targets.row(i)});
+    }
+    Matrix<float> weights = fit_linear(problem);
+    for (std::size_t label = 0; label < offsets.size(); ++label) {
+      weights(weights.rows() - 1, label) += offsets[label] / NgramVocabulary::kConstant;
+    }
+    return weights;
+  };
+
+  // The last fit, on every example, is the model. Without folds it also scores the validation reports.
+  Fitted fitted{.logits = {lesson.validation_rows.size(), reports.names.size()}};
+  Matrix<float> weights;
+  kernels::parallel_for(lesson.cross_validates ? kFolds + 1 : 1, [&](std::int64_t job) {
+    const std::size_t fold = kFolds - job;
+    Matrix<float> own = fit_without(fold < kFolds ? std::optional(fold) : std::nullopt);
+    for (std::size_t i = 0; i < lesson.validation_rows.size(); ++i) {
+      const std::size_t row = lesson.validation_rows[i];
+      if (folds[row] == fold) add_logits(own, features[row], fitted.logits.row(i));
+    }
+    if (fold == kFolds) weights = std::move(own);
+  });
+  fitted.scorer = std::make_shared<NgramScorer>(pairs, std::move(vocabulary), std::move(weights));
+  fitted.provenance = provenance_of(reports, options, "");
+  return fitted;
+}
+
+}  // namespace interlock

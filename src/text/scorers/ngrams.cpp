@@ -1,0 +1,125 @@
+#include "text/scorers/ngrams.h"
+
+#include <utf8proc.h>
+
+#include <array>
+#include <cmath>
+
+#include "base/hash.h"
+#include "base/names.h"
+#include "base/random.h"
+
+namespace interlock {
+namespace {
+
+// The last two bits of a hash.
+enum Kind : std::uint32_t { kWord, kStem, kPair, kAnyPair };
+
+std::uint32_t tagged(std::uint64_t hash, Kind kind) { return static_cast<std::uint32_t>(hash) << 2 | kind; }
+
+bool is_ascii(char byte) { return (byte & 0x80) == 0; }
+
+// The length of the character that `text` starts with, and whether words are made of such.
+std::pair<std::size_t, bool> next_character(std::string_view text) {
+  if (const char byte = text.front(); is_ascii(byte)) {
+    return {1, ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9') || byte == '_'};
+  }
+  utf8proc_int32_t code = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
+  if (length < 1) return {1, false};
+  return {length, utf8proc_category(code) >= UTF8PROC_CATEGORY_LU && utf8proc_category(code) <= UTF8PROC_CATEGORY_NO};
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs) {
+  constexpr std::size_t kStemBytes = 5;
+  constexpr std::size_t kMostPaired = 128;
+  std::vector<std::uint32_t> hashes;
+  std::string word;
+  std::uint64_t previous = 0;  // The stem before, or 0 after a full stop or a semicolon.
+  const auto end_word = [&] {
+    if (word.empty()) return;
+    if (!std::ranges::all_of(word, is_ascii)) word = name_key(word);
+    hashes.push_back(tagged(hash64(word), kWord));
+    if (pairs == Pairs::neighbours) {
+      const std::string_view stem = std::string_view(word).substr(0, kStemBytes);
+      if (previous != 0) hashes.push_back(tagged(hash64(stem, previous), kPair));
+      hashes.push_back(tagged(previous = hash64(stem), kStem));
+    }
+    word.clear();
+  };
+  while (!text.empty()) {
+    const auto [length, in_word] = next_character(text);
+    if (in_word) {
+      for (const char byte : text.substr(0, length))
+        word += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
+    } else {
+      end_word();
+      if (text.front() == '.' || text.front() == ';') previous = 0;
+    }
+    text.remove_prefix(length);
+  }
+  end_word();
+  const std::size_t words = pairs == Pairs::any && hashes.size() <= kMostPaired ? hashes.size() : 0;
+  for (std::size_t i = 0; i < words; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const auto [low, high] = std::minmax(hashes[i], hashes[j]);
+      hashes.push_back(tagged(Random(std::uint64_t{high} << 32 | low).next(), kAnyPair));
+    }
+  }
+  std::ranges::sort(hashes);
+  return hashes;
+}
+
+NgramVocabulary::NgramVocabulary(std::vector<std::uint32_t> hashes, std::vector<float> scales)
+    : hashes_(std::move(hashes)), scales_(std::move(scales)), places_(hashes_.size()) {
+  for (std::uint32_t i = 0; i < hashes_.size(); ++i) places_.emplace(hashes_[i], i);
+}
+
+Features NgramVocabulary::weigh(std::span<const std::uint32_t> report) const {
+  Features features;
+  float squares = 0;
+  for (auto first = report.begin(); first != report.end();) {
+    const auto last = std::find_if(first, report.end(), [&](std::uint32_t hash) { return hash != *first; });
+    if (const auto found = places_.find(*first); found != places_.end()) {
+      const float value = scales_[found->second] * (1 + std::log(static_cast<float>(last - first)));
+      features.push_back({found->second, value});
+      squares += value * value;
+    }
+    first = last;
+  }
+  for (Feature& feature : features) feature.value /= std::sqrt(squares);
+  features.push_back({static_cast<std::uint32_t>(hashes_.size()), kConstant});
+  return features;
+}
+
+NgramVocabulary learn_vocabulary(std::span<const std::vector<std::uint32_t>> reports,
+                                 std::span<const std::size_t> chosen, std::size_t most) {
+  // With fewer, the model could give away a phrase of one report.
+  constexpr std::uint32_t kFewest = 3;
+  constexpr std::array kByKind{1.0, 1.0, 0.6, 0.3};
+  std::unordered_map<std::uint32_t, std::uint32_t> counts;
+  for (const std::size_t row : chosen) {
+    const std::vector<std::uint32_t>& report = reports[row];
+    for (std::size_t i = 0; i < report.size(); ++i) {
+      if (i == 0 || report[i] != report[i - 1]) ++counts[report[i]];
+    }
+  }
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> commonest;
+  for (const auto [hash, count] : counts) {
+    if (count >= kFewest) commonest.emplace_back(count, hash);
+  }
+  std::ranges::sort(commonest, std::greater());
+  commonest.resize(std::min(commonest.size(), most));
+  std::vector<std::uint32_t> hashes;
+  std::vector<float> scales;
+  for (const auto [count, hash] : commonest) {
+    hashes.push_back(hash);
+    const double rarity = 1 + std::log((static_cast<double>(chosen.size()) + 1) / count);
+    scales.push_back(static_cast<float>(std::pow(rarity, 1.3) * kByKind[hash & 3]));
+  }
+  return {std::move(hashes), std::move(scales)};
+}
+
+}  // namespace interlock

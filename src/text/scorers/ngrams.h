@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string_view>
+#include <unordered_map>
+
+#include "text/scorers/linear.h"
+
+namespace interlock {
+
+// Which words make a pair: neighbours in a text, or any two in a short list of features.
+enum class Pairs { neighbours, any };
+
+// The hash of each word, of its stem and of each pair, sorted, with repeats.
+// Models store these, so this function must never change.
+std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs);
+
+// The n-grams that a model knows, and how much each counts.
+class NgramVocabulary {
+ public:
+  static constexpr float kConstant = 0.3F;  // The value of the last feature, which every report has.
+
+  NgramVocabulary(std::vector<std::uint32_t> hashes, std::vector<float> scales);
+
+  const std::vector<std::uint32_t>& hashes() const { return hashes_; }
+  const std::vector<float>& scales() const { return scales_; }
+  std::size_t features() const { return hashes_.size() + 1; }
+
+  // TF-IDF, of unit length.
+  Features weigh(std::span<const std::uint32_t> report) const;
+
+ private:
+  std::vector<std::uint32_t> hashes_;
+  std::vector<float> scales_;
+  std::unordered_map<std::uint32_t, std::uint32_t> places_;
+};
+
+// The commonest n-grams that several of the `chosen` reports share, at most `most`.
+NgramVocabulary learn_vocabulary(std::span<const std::vector<std::uint32_t>> reports,
+                                 std::span<const std::size_t> chosen, std::size_t most);
+
+}  // namespace interlock
