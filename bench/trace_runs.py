@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
+import yaml  # type: ignore[import-untyped]
 
 ROOT = Path(__file__).resolve().parents[1]
 Result = dict[str, Any]
@@ -85,7 +85,22 @@ class Workshop:
             for label, count in [("0", 8 * percent), ("1", 800 - 8 * percent)]:
                 kept += list(dict.fromkeys(row[1] for row in rows if row[3] == label))[:count]
             chosen = set(kept)
-            path.write_text("".join(",".join(row) + "\n" for row in [header, *rows] if row is header or row[1] in chosen))
+            path.write_text(
+                "".join(",".join(row) + "\n" for row in [header, *rows] if row is header or row[1] in chosen)
+            )
+        return task
+
+    def with_few_values(self, example: str, layout: str) -> Task:
+        """Trains on every sequence's label, and on the values of one step in a hundred."""
+        task = self.task(example, layout, "few")
+        path = task.sequences / "sequence_train.csv"
+        header, *rows = csv.reader(path.read_text().splitlines())
+        for row in rows:
+            row[:] = [
+                "" if name.startswith("var_") and int(row[0]) % 100 else cell
+                for name, cell in zip(header, row, strict=True)
+            ]
+        path.write_text("".join(",".join(row) + "\n" for row in [header, *rows]))
         return task
 
     def kept(self, name: str, *arguments: object) -> Result:

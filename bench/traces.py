@@ -128,16 +128,21 @@ class Experiments:
 
         results = self.each(run, [f"task{number}" for number in range(1, 5)])
         rows = [[name, *(r[s] for s in STAGES[:3]), with_interval(r, "sc")] for (name,), r in results.items()]
-        table(["task", *map(str.upper, STAGES)], [*rows, ["mean", *(mean(r[s] for r in results.values()) for s in STAGES)]])
+        table(
+            ["task", *map(str.upper, STAGES)],
+            [*rows, ["mean", *(mean(r[s] for r in results.values()) for s in STAGES)]],
+        )
 
     def labels(self) -> None:
-        def run(example: str) -> list[object]:
-            task = self.shop.task(example, "mnist")
-            self.shop.train(task, "sc", "--annotations", "sc")
-            result = self.shop.evaluate(task, "sc")
-            return [TASKS.get(example, "Section 2"), result["ic"], result["nsp"], with_interval(result, "sc")]
+        def run(example: str, levels: str) -> list[object]:
+            task = (self.shop.task if levels == "sc" else self.shop.with_few_values)(example, "mnist")
+            self.shop.train(task, levels, "--annotations", levels)
+            result = self.shop.evaluate(task, levels)
+            given = "labels" if levels == "sc" else "labels, and 1% of the steps' values"
+            return [TASKS.get(example, "Section 2"), given, result["ic"], result["nsp"], with_interval(result, "sc")]
 
-        table(["task", "IC", "NSP", "SC"], self.each(run, ["two_sensors", *TASKS]).values())
+        rows = self.each(run, ["two_sensors", *TASKS], ["sc"]) | self.each(run, TASKS, ["ic,sc"])
+        table(["task", "annotations", "IC", "NSP", "SC"], rows.values(), 2)
 
     def complexity(self) -> None:
         def run(layout: str, example: str, variant: str, **changes: object) -> dict[str, float]:

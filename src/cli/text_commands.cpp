@@ -29,7 +29,7 @@ void add_text_commands(Command program, const TextActions& actions) {
                       "interlock text evaluate model this-month.csv")
              .required("MODEL", request->model, model_help)
              .required("DATA", request->data, "Reports with text and labels")
-             .option("rules", request->rules, "Apply and audit these rules, in place of the model's own")
+             .option("rules", request->rules, "Apply and audit these rules, in place of the model's soft ones")
              .options(request->evaluation),
          actions.evaluate);
 
@@ -38,7 +38,7 @@ void add_text_commands(Command program, const TextActions& actions) {
                         .required("MODEL", request->model, model_help)
                         .required("DATA", request->data, "Reports with text")
                         .required("-o,--output", request->output, "The file to write: .csv or .jsonl")
-                        .option("rules", request->rules, "Apply these rules, in place of the model's own");
+                        .option("rules", request->rules, "Apply these rules, in place of the model's soft ones");
   request->evaluation.describe_enforcement(
       [&](const char* name, auto& value, const char* help) { predict.option(name, value, help); });
   finish(predict, actions.predict);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "data/reports/arff.h"
 #include "text/decide/decider.h"
 #include "text/report_hash.h"
 
@@ -9,6 +10,7 @@ namespace interlock {
 
 Evaluation evaluate(const TextModel& model, const Reports& reports, const EvaluateOptions& options,
                     const Progress& progress) {
+  require_same_kind(model.reads_features, reports.are_features);
   const Decider decider(model, options.enforce);
   Evaluation evaluation;
   for (const std::string& name : reports.names.list()) {

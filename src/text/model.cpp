@@ -43,6 +43,11 @@ Predictions predict(const TextModel& model, std::span<const std::string> texts, 
 }
 
 void replace_rules(TextModel& model, Rules rules) {
+  for (const Rule& own : model.rules) {
+    if (own.hard() &&
+        std::ranges::none_of(rules, [&](const Rule& rule) { return rule.hard() && rule.formula == own.formula; }))
+      rules.push_back(own);
+  }
   std::vector<double> costs;
   for (const Rule& rule : rules) {
     const std::size_t same = std::ranges::find(model.rules, rule.formula, &Rule::formula) - model.rules.begin();
@@ -53,9 +58,10 @@ void replace_rules(TextModel& model, Rules rules) {
 }
 
 void save_text_model(const TextModel& model, const Path& folder, Overwrite overwrite) {
-  Json contents{{"scorer", model.scorer->settings()}, {"calibrated", !model.calibrator.empty()},
-                {"rule_costs", model.rule_costs},     {"has_program", !model.program.empty()},
-                {"text_columns", model.text_columns}, {"training", Json::parse(model.provenance)}};
+  Json contents{{"scorer", model.scorer->settings()},       {"calibrated", !model.calibrator.empty()},
+                {"rule_costs", model.rule_costs},           {"has_program", !model.program.empty()},
+                {"reads_features", model.reads_features},   {"text_columns", model.text_columns},
+                {"training", Json::parse(model.provenance)}};
   for (std::size_t i = 0; i < model.labels.size(); ++i) {
     contents["labels"].push_back({{"name", model.labels[i]}, {"threshold", model.thresholds[i]}});
   }
@@ -84,6 +90,7 @@ TextModel load_text_model(const Path& folder, const DeviceOptions& device) {
     if (contents.value("calibrated", false)) model.calibrator = Calibrator(folder / kCalibrationFile, names.size());
     if (contents.value("has_program", false)) model.program = read_program(folder / kProgramFile, model.labels);
     model.rule_costs = contents.value("rule_costs", std::vector<double>());
+    model.reads_features = contents.value("reads_features", false);
     contents.at("text_columns").get_to(model.text_columns);
     model.provenance = contents.at("training").dump();
     model.scorer = load_scorer(folder, contents.at("scorer"), names.size(), device);

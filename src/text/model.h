@@ -24,7 +24,8 @@ struct TextModel {
   std::vector<double> rule_costs;  // Of breaking each soft rule, in log odds. Empty if none counts.
   UserProgram program;
   std::vector<RecallGoal> recall_goals;
-  std::set<std::uint64_t> seen;           // The `report_marks` of each report that chose a weight or a threshold.
+  std::set<std::uint64_t> seen;  // The `report_marks` of each report that chose a weight or a threshold.
+  bool reads_features = false;
   std::vector<std::string> text_columns;  // That training was told to read, if any.
   std::string provenance;                 // JSON: the options, the encoder's revision and a hash of the data.
 };
@@ -32,7 +33,7 @@ struct TextModel {
 // For many calls, keep a Decider.
 Predictions predict(const TextModel& model, std::span<const std::string> texts, const Progress& progress = {});
 
-// A rule that the model already had keeps its cost.
+// Puts these in place of the model's soft rules. Its hard ones stay, and a soft one that it had keeps its cost.
 void replace_rules(TextModel& model, Rules rules);
 
 void save_text_model(const TextModel& model, const Path& folder, Overwrite overwrite);

@@ -97,6 +97,11 @@ TEST_CASE("a user's program adds rules that the language cannot say") {
   CHECK_REFUSED(decoder("\n:- holds(\"A\")."), "own.lp:2: no label is spelt");
   CHECK_REFUSED(decoder("\n:- hold(\"a\")."), "own.lp:2:4");
   CHECK_REFUSED(decoder(":- holds("), "own.lp:");
+  CHECK_NOTHROW(decoder("% was holds(\"old\")\n%* :~ *% :- holds( \"b\")."));
+  CHECK_REFUSED(decoder("bad(\"z\"). :- holds(L), bad(L)."), "no label is spelt");
+  CHECK_REFUSED(decoder(":- holds(a)."), "a label is a string");
+  CHECK_REFUSED(decoder("#program other."), "one part");
+  CHECK_REFUSED(decoder(":~ holds(\"a\"). [1@1]"), "only hard constraints");
   CHECK_REFUSED(decoder("#include \"other.lp\"."), "no #include");
   CHECK_REFUSED(decoder("n(0). n(X + 1) :- n(X)."), "the limit");
   CHECK_REFUSED(decoder(":- not holds(\"a\"). :- holds(\"g\")."), "no set of labels");

@@ -27,6 +27,7 @@ struct Ngrams : test::Toy {
 TEST_CASE("n-grams ignore letter case and the form of a character, in any script") {
   CHECK(ngram_hashes("MOTEUR EN PANNÉ, l’Aile", Pairs::neighbours) ==
         ngram_hashes("moteur en panne\u0301 l'aile", Pairs::neighbours));
+  CHECK(ngram_hashes("起落架", Pairs::neighbours) == ngram_hashes("起 落 架", Pairs::neighbours));
   CHECK(ngram_hashes("a b. c", Pairs::neighbours).size() == 7);
   CHECK(ngram_hashes("a b c", Pairs::any) == ngram_hashes("c a b", Pairs::any));
 }
@@ -70,6 +71,8 @@ TEST_CASE_FIXTURE(Ngrams, "hard rules always hold, and each change names its rul
   CHECK(evaluate("hard")["violations"] > 0);
   CHECK(evaluate("all")["violations"] == 0);
 
+  CHECK(json_of({"text", "evaluate", model, others, "--rules", write("soft.rules", "1: Bird")})["rule_changes"] > 0);
+
   const Path report = write("new.csv", "id,text\n1,fire w1\n2,\n3,bird w2\n");
   json_of({"text", "predict", model, report, "-o", *this / "out.jsonl"});
   const std::string rows = read_file(*this / "out.jsonl");
@@ -110,6 +113,7 @@ TEST_CASE_FIXTURE(Ngrams, "a recall is planned with its load, or refused") {
   CHECK(goal["flagged"] > 0.1);
   CHECK(json_of({"text", "evaluate", model, others})["labels"]["Diverted"]["recall"] >= 0.9);
   check_refused(train({"--min-recall", "Diverted=0.999"}), "needs 2995 validation reports");
+  check_refused(train({"--min-recall", "Fire=0.9", "--min-recall", "fire=0.5"}), "twice");
   check_refused(train({"--min-recall", "Divert=0.9"}), "did you mean");
   check_refused(train({"--min-recall", "Diverted=95"}), "between 0 and 1");
   // The tolerance limits of Wilks: 59 examples allow no miss, and 93 allow one.
@@ -141,6 +145,11 @@ TEST_CASE_FIXTURE(Ngrams, "ARFF features are read in either form") {
   CHECK(first["data"] ==
         json_of({"text", "train", write("set.arff", dense), "-o", *this / "again", "--holdout", "0"})["data"]);
   check_refused({"text", "evaluate", model, file}, "trained on all 400");
+  check_refused({"text", "evaluate", model, others}, "cannot read narratives");
+  check_refused({"text", "predict", model, others, "-o", *this / "out.csv"}, "cannot read narratives");
+  check_refused({"text", "train", file, others, "-o", *this / "other"}, "cannot be read together");
+  check_refused({"data", "inspect", write("set.arff", "@relation r\n@attribute x {1,2,3}\n")},
+                "other values than yes and no");
   check_refused({"text", "train", file, "-o", *this / "other", "--encoder", encoder}, "no text for a transformer");
   check_refused({"data", "inspect", write("set.arff", header + "1,0.5,no,1,0\n")}, "set.arff:9: \"b c\" is not");
   check_refused({"data", "inspect", write("set.arff", header + "{5 1}\n")}, "none of the 5 attributes");

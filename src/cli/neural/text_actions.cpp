@@ -58,6 +58,10 @@ TextModel model_for(const TextRequest& request) {
   model.labels = readable.of_model(model.labels);
   model.rules = rename_labels(model.rules, readable);
   if (!request.rules.empty()) replace_rules(model, rename_labels(load_rules(request.rules, {}), readable));
+  if (!model.recall_goals.empty() && (!request.rules.empty() || request.evaluation.enforce != "hard")) {
+    console_progress().note(
+        "Warning: the model's --min-recall was measured under its own rules, and may not hold under these.");
+  }
   return model;
 }
 
@@ -123,7 +127,7 @@ void predict_text(const TextRequest& request) {
   const Decider decider(model, request.evaluation.enforce);
   const Progress progress = console_progress();
   const Coder coder{model.labels, [&](std::span<const std::string> texts) { return decider.predict(texts); },
-                    decider.applies_rules()};
+                    decider.applies_rules(), model.reads_features};
   const CodingResult result = code_reports(request.data, reading_for(model, request), coder, request.output, progress);
   if (request.json) return print_json({{"documents", result.documents}, {"without_text", result.without_text}});
 

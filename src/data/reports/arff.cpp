@@ -61,9 +61,8 @@ class ArffTable final : public Table {
         throw InputError(where_, "expected @attribute or @data");
       }
     }
-    const LabelNames found(columns_);
     for (const std::string& label : labels.list()) {
-      if (!found.find(label))
+      if (std::ranges::count(columns_, label) == 0)
         throw InputError(Location{where_.file}, "no attribute is named \"{}\", which is listed as a label", label);
     }
   }
@@ -116,7 +115,7 @@ class ArffTable final : public Table {
 
   void declare(std::string_view line, const LabelNames& labels) {
     const std::string name = take_token(line);
-    Attribute& attribute = attributes_.emplace_back(name, "", labels.find(name).has_value());
+    Attribute& attribute = attributes_.emplace_back(name, "", std::ranges::count(labels.list(), name) > 0);
     for (const unsigned char byte : name)
       attribute.word +=
           std::isalnum(byte) != 0 ? std::string(1, static_cast<char>(byte)) : fmt::format("_{:02x}", byte);
@@ -124,6 +123,10 @@ class ArffTable final : public Table {
     // A sparse row leaves out a nominal attribute's first value, which need not mean no.
     const bool nominal = line.starts_with('{');
     line = nominal ? line.substr(1, line.find('}') - 1) : "0";
+    for (std::string_view values = line; !values.empty();) {
+      if (!parse_flag(take_token(values)))
+        throw InputError(where_, "\"{}\" has other values than yes and no, which cannot be read", name);
+    }
     defaults_.push_back(count_of(take_token(line), attribute));
   }
 
@@ -147,6 +150,13 @@ class ArffTable final : public Table {
 };
 
 }  // namespace
+
+void require_same_kind(bool model_has_features, bool input_has_features) {
+  if (model_has_features == input_has_features) return;
+  const auto kind = [](bool features) { return features ? "ARFF features" : "narratives"; };
+  throw InputError("this model was trained on {}, and cannot read {}", kind(model_has_features),
+                   kind(input_has_features));
+}
 
 bool is_arff(const Input& input) {
   std::string_view start = trimmed(input.window());

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/names.h"
+#include "data/reports/arff.h"
 #include "data/reports/coded_rows.h"
 #include "data/reports/label_names.h"
 
@@ -37,6 +38,7 @@ class Batcher {
 
   // From the file's current row to its end.
   void code(ReportFile& file) {
+    require_same_kind(coder_.reads_features, file.layout().has_features);
     for (std::size_t columns = 0; file.has_row(); file.next()) {
       if (file.columns().size() != columns) format_.adopt(file);
       columns = file.columns().size();

@@ -28,6 +28,7 @@ struct Coder {
   LabelNames names;
   std::function<Predictions(std::span<const std::string> texts)> predict;
   bool applies_rules = false;
+  bool reads_features = false;  // Of ARFF files, and no narratives.
 };
 
 struct CodingResult {

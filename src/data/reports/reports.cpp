@@ -4,6 +4,7 @@
 #include <numeric>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/names.h"
@@ -71,7 +72,10 @@ class Gatherer {
   std::size_t place(const ReportFile& file) {
     std::string text = file.text();
     std::string id = file.id();
-    reports_.are_features = reports_.are_features || file.layout().has_features;
+    if (std::exchange(reports_.are_features, file.layout().has_features) != file.layout().has_features && needs_.text &&
+        reports_.size() > 0) {
+      throw InputError(Location{file.table().where().file}, "ARFF features and narratives cannot be read together");
+    }
     std::vector<std::string> keys;
     const bool has_acn =
         file.layout().is_asrs && file.has_id() && (options_.id.empty() || ends_with_name(options_.id, asrs::kId));

@@ -6,6 +6,31 @@
 #include "base/names.h"
 
 namespace interlock {
+namespace {
+
+using namespace std::string_view_literals;
+
+// Takes a string from the start of `rest`, and returns its value.
+std::string take_string(std::string_view& rest) {
+  std::string value;
+  std::size_t at = 1;
+  for (; at < rest.size() && rest[at] != '"'; ++at) {
+    const bool escaped = rest[at] == '\\' && at + 1 < rest.size();
+    at += escaped ? 1 : 0;
+    value += escaped && rest[at] == 'n' ? '\n' : rest[at];
+  }
+  rest.remove_prefix(std::min(at + 1, rest.size()));
+  return value;
+}
+
+bool names_a_constant(std::string_view rest) {
+  if (!rest.starts_with("holds")) return false;
+  const std::size_t argument = rest.find_first_not_of(" \t(", "holds"sv.size());
+  return argument != std::string_view::npos && rest.substr(0, argument).find('(') != std::string_view::npos &&
+         ((rest[argument] >= 'a' && rest[argument] <= 'z') || (rest[argument] >= '0' && rest[argument] <= '9'));
+}
+
+}  // namespace
 
 UserProgram read_program(const Path& path, const LabelNames& labels) {
   UserProgram program{path, read_file(path, std::size_t{1} << 20), labels.list()};
@@ -14,19 +39,32 @@ UserProgram read_program(const Path& path, const LabelNames& labels) {
   const auto place = [&](std::size_t at) {
     return Location{path, 1 + static_cast<std::size_t>(std::ranges::count(text.substr(0, at), '\n'))};
   };
-  using namespace std::string_view_literals;
+  // These are refused even in a comment, so that safety does not rest on reading comments as clingo does.
   for (const std::string_view word : {"#include"sv, "#script"sv, "\0"sv}) {
     if (const std::size_t at = text.find(word); at != std::string::npos) {
       throw InputError(place(at), "a program must be one file of UTF-8 text, with no #include and no #script");
     }
   }
-  // To clingo, a misspelt label is only one that never holds.
-  constexpr std::string_view kStart = "holds(\"";
-  for (std::size_t at = 0; (at = text.find(kStart, at)) != std::string::npos;) {
-    at += kStart.size();
-    const std::string name(text.substr(at, text.find('"', at) - at));
-    if (name.find('\\') != std::string::npos || std::ranges::count(labels.list(), name) > 0) continue;
-    throw InputError(place(at), "no label is spelt \"{}\"{}", name, did_you_mean(name, labels.list()));
+  // clingo takes all that follows without a word: a misspelt label is only one that never holds.
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t at = text.size() - rest.size();
+    const auto starts = [&](std::string_view word) { return rest.starts_with(word); };
+    if (starts("%")) {
+      rest.remove_prefix(
+          std::min(rest.size() - 1, starts("%*") ? std::min(rest.find("*%"), rest.size()) + 1 : rest.find('\n')) + 1);
+    } else if (starts("\"")) {
+      if (const std::string name = take_string(rest); std::ranges::count(labels.list(), name) == 0) {
+        throw InputError(place(at), "no label is spelt \"{}\", and every string must be one{}", name,
+                         did_you_mean(name, labels.list()));
+      }
+    } else if (starts("#program") || starts(":~") || starts("#minimi") || starts("#maximi")) {
+      throw InputError(place(at), "a program has one part and only hard constraints; put soft rules in the rules file");
+    } else if (names_a_constant(rest) &&
+               (at == 0 || (std::isalnum(static_cast<unsigned char>(text[at - 1])) == 0 && text[at - 1] != '_'))) {
+      throw InputError(place(at), "a label is a string, as in holds(\"{}\")", labels[0]);
+    } else {
+      rest.remove_prefix(1);
+    }
   }
   return program;
 }

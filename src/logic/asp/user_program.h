@@ -17,7 +17,7 @@ struct UserProgram {
 };
 
 // Throws an InputError for one that would read another file or run a script, since models that hold it are shared,
-// or that asks whether a label holds which is not one of `labels`.
+// and for one with a part that clingo would silently ignore, such as a string that is none of the `labels`.
 UserProgram read_program(const Path& path, const LabelNames& labels);
 
 }  // namespace interlock

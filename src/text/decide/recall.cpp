@@ -39,6 +39,8 @@ std::vector<RecallGoal> plan_recall(const std::vector<std::string>& goals, const
     const std::string name = goal.substr(0, mark);
     const std::optional<std::size_t> label = names.find(name);
     if (!label) throw InputError("--min-recall: no label is named \"{}\"{}", name, did_you_mean(name, names.list()));
+    if (std::ranges::count(planned, *label, &RecallGoal::label) > 0)
+      throw InputError("--min-recall names \"{}\" twice", name);
     const std::size_t safe = safe_choices(static_cast<double>(examples[*label]), recall);
     if (safe == 0) {
       throw InputError(

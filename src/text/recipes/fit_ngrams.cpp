@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "base/hash.h"
 #include "logic/rules/losses.h"
 #include "neural/kernels/parallel.h"
@@ -9,6 +11,14 @@
 
 namespace interlock {
 namespace {
+
+Pairs choose_pairs(const Reports& reports) {
+  constexpr double kMostPairs = 30e6;
+  if (!reports.are_features) return Pairs::neighbours;
+  double pairs = 0;
+  for (const std::string& text : reports.texts) pairs += std::pow(std::ranges::count(text, ' '), 2) / 2;
+  return pairs <= kMostPairs ? Pairs::any : Pairs::none;
+}
 
 // The paper's equation 5 averages over the labels, and a LinearProblem sums.
 decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelNames& names, const TrainOptions& options) {
@@ -30,11 +40,13 @@ decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelName
 Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress) {
   constexpr std::size_t kFolds = 4;
   constexpr std::size_t kMostWeights = 20'000'000;
-  const Pairs pairs = reports.are_features ? Pairs::any : Pairs::neighbours;
+  const Pairs pairs = choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
   kernels::parallel_for(std::ssize(hashes),
                         [&](std::int64_t row) { hashes[row] = ngram_hashes(reports.texts[row], pairs); });
   NgramVocabulary vocabulary = learn_vocabulary(hashes, lesson.training_rows, kMostWeights / reports.names.size());
+  if (vocabulary.hashes().empty())
+    throw InputError("no word occurs in three training reports; check that --text names the narrative");
   std::vector<Features> features(reports.size());
   std::vector<std::size_t> folds(reports.size(), kFolds);  // Reports with the same text share one.
   kernels::parallel_for(std::ssize(hashes), [&](std::int64_t row) {

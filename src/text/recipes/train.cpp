@@ -50,7 +50,7 @@ void require_learning(const Validation& validation, const LabelMatrix& truth, co
   if (is_constant(validation.logits) || (has_one_answer(validation.labels) && !has_one_answer(truth))) {
     throw Failure(
         "training collapsed: the model ignores its input, and gives every validation report the same answer; "
-        "lower --learning-rate or --beta, and check that --text names the narrative");
+        "check that --text names the narrative, and for a transformer lower --learning-rate or --beta");
   }
   constexpr double kBarelyAboveChance = 0.55;
   if (const double auc = mean_auc(validation.logits, truth); auc < kBarelyAboveChance) {
@@ -76,6 +76,7 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
            .rules = lesson.rules,
            .program = options.program.empty() ? UserProgram() : read_program(options.program, reports.names),
            .recall_goals = plan_recall(options.min_recall, reports.names, truth),
+           .reads_features = reports.are_features,
            .text_columns = reports.text_columns};
   const Decider refuses_contradictions(model);
   progress.note(fmt::format("{} reports to train on, {} and {} held out; {} labels; {} rules, which add {} examples.",

@@ -7,6 +7,9 @@
 #include "text/array_file.h"
 
 namespace interlock {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Pairs, {{Pairs::neighbours, "neighbours"}, {Pairs::any, "any"}, {Pairs::none, "none"}})
+
 namespace {
 
 constexpr const char* kFile = "ngrams.safetensors";
@@ -21,7 +24,7 @@ Matrix<float> NgramScorer::logits(std::span<const std::string> texts, const Prog
   return logits;
 }
 
-Json NgramScorer::settings() const { return {{"kind", kKind}, {"any_pairs", pairs_ == Pairs::any}}; }
+Json NgramScorer::settings() const { return {{"kind", kKind}, {"pairs", pairs_}}; }
 
 void NgramScorer::save(const Path& folder, const LabelNames& /*labels*/) const {
   const std::size_t count = vocabulary_.hashes().size();
@@ -41,8 +44,7 @@ std::shared_ptr<const Scorer> NgramScorer::load(const Path& folder, const Json& 
   if (scales.rows() != hashes.rows() || weights.rows() != vocabulary.features()) {
     throw InputError(Location{path}, "its n-grams and its weights differ in number");
   }
-  return std::make_shared<NgramScorer>(settings.at("any_pairs") ? Pairs::any : Pairs::neighbours, std::move(vocabulary),
-                                       std::move(weights));
+  return std::make_shared<NgramScorer>(settings.at("pairs").get<Pairs>(), std::move(vocabulary), std::move(weights));
 }
 
 }  // namespace interlock

@@ -19,15 +19,22 @@ std::uint32_t tagged(std::uint64_t hash, Kind kind) { return static_cast<std::ui
 
 bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 
-// The length of the character that `text` starts with, and whether words are made of such.
-std::pair<std::size_t, bool> next_character(std::string_view text) {
+struct Character {
+  std::size_t length = 1;
+  bool in_word = false;
+  bool is_word = false;  // Chinese and Japanese are written without spaces.
+};
+
+Character next_character(std::string_view text) {
   if (const char byte = text.front(); is_ascii(byte)) {
     return {1, ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9') || byte == '_'};
   }
   utf8proc_int32_t code = 0;
   const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
-  if (length < 1) return {1, false};
-  return {length, utf8proc_category(code) >= UTF8PROC_CATEGORY_LU && utf8proc_category(code) <= UTF8PROC_CATEGORY_NO};
+  if (length < 1) return {};
+  const utf8proc_category_t category = utf8proc_category(code);
+  return {static_cast<std::size_t>(length), category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO,
+          code >= 0x3000 && code < 0xa000};
 }
 
 }  // namespace
@@ -50,7 +57,8 @@ std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs) {
     word.clear();
   };
   while (!text.empty()) {
-    const auto [length, in_word] = next_character(text);
+    const auto [length, in_word, is_word] = next_character(text);
+    if (is_word) end_word();
     if (in_word) {
       for (const char byte : text.substr(0, length))
         word += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
@@ -58,6 +66,7 @@ std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs) {
       end_word();
       if (text.front() == '.' || text.front() == ';') previous = 0;
     }
+    if (is_word) end_word();
     text.remove_prefix(length);
   }
   end_word();

@@ -7,8 +7,8 @@
 
 namespace interlock {
 
-// Which words make a pair: neighbours in a text, or any two in a short list of features.
-enum class Pairs { neighbours, any };
+// Which words make a pair: neighbours in a text, and any two or none in a list of features.
+enum class Pairs { neighbours, any, none };
 
 // The hash of each word, of its stem and of each pair, sorted, with repeats.
 // Models store these, so this function must never change.
