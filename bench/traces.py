@@ -46,16 +46,18 @@ class Experiments:
         with ThreadPoolExecutor(self.options.jobs) as pool:
             return dict(zip(cases, pool.map(lambda case: run(*case), cases), strict=True))
 
-    def plot(self, name: str, panels: dict[str, dict[str, dict[int, float]]], scale: str) -> None:
-        from matplotlib import pyplot, ticker
+    def plot(self, name: str, panels: dict[str, dict[str, dict[int, float]]]) -> None:
+        from matplotlib import pyplot
 
         pyplot.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": name, "font.size": 9})
         figure, axes = pyplot.subplots(1, len(panels), figsize=(9, 3), sharey=True, layout="constrained")
         for axis, (title, lines) in zip(axes, panels.items(), strict=True):
             for label, points in lines.items():
                 axis.plot(list(points), list(points.values()), marker=".", label=label)
-            axis.set(xlabel=title, xscale=scale)
-            axis.xaxis.set_major_formatter(ticker.ScalarFormatter())
+            places = sorted({place for points in lines.values() for place in points})
+            ticks = places if len(places) <= 8 else [place for place in places if place.bit_count() == 1]
+            axis.set(xlabel=title, xscale="log", xticks=ticks, xticklabels=ticks)
+            axis.minorticks_off()
             axis.grid(alpha=0.3)
         axes[0].set_ylabel("accuracy")
         axes[0].legend()
@@ -94,7 +96,7 @@ class Experiments:
             runs = zip(*(results[recipe, example]["epochs"] for example in TASKS), strict=False)
             return {number: mean(epoch[stage] for epoch in epochs) for number, epochs in enumerate(runs, 1)}
 
-        self.plot("learning", {f"{s.upper()}, by epoch": {r: curve(r, s) for r in recipes} for s in STAGES}, "log")
+        self.plot("learning", {f"{s.upper()}, by epoch": {r: curve(r, s) for r in recipes} for s in STAGES})
 
     def speakers(self) -> None:
         defaults = self.each(self.pipeline, ["default"], TASKS, ["speakers"]).values()
@@ -170,7 +172,7 @@ class Experiments:
                     lines.setdefault(name, {})[place] = accuracy
             places = list(next(iter(lines.values())))
             table([title, *map(str, places)], ([name, *line.values()] for name, line in lines.items()))
-        self.plot("complexity", panels, "log")
+        self.plot("complexity", panels)
 
 
 def main() -> None:
