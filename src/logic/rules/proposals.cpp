@@ -1,5 +1,6 @@
 #include "logic/rules/proposals.h"
 
+#include <ranges>
 #include <set>
 
 #include "base/wilson.h"
@@ -94,8 +95,8 @@ std::vector<Proposal> propose_rules(const LabelNames& names, const LabelMatrix& 
 
   std::vector<Proposal> proposals;
   for (const std::set<Candidate>* kind : {&exclusions, &pairs}) {
-    for (auto found = kind->rbegin(); found != kind->rend(); ++found)
-      proposals.push_back(to_proposal(*found, sets, names, labels));
+    for (const Candidate& found : std::views::reverse(*kind))
+      proposals.push_back(to_proposal(found, sets, names, labels));
   }
   return proposals;
 }
