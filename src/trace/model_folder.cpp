@@ -64,7 +64,8 @@ void read_perception(const Json& json, const WeightSource& weights, at::Device d
   }
   const auto& [temperature, floor, offsets] = model.calibration;
   require(temperature > 1e-6 && floor >= 0 && floor < 1 &&
-              std::ranges::all_of(offsets, [](double offset) { return std::abs(offset) < 1e6; }),
+              std::ranges::all_of(
+                  offsets, [](double offset) { return std::abs(offset) < 1e6; }),
           "calibration");
   const auto variables = json.at("variables").get<std::set<std::string>>();
   std::vector<bool> perceived;
@@ -118,10 +119,11 @@ Json logic_json(const TraceModel& model) {
 }  // namespace
 
 void save_trace_model(const TraceModel& model, const Path& folder, Overwrite overwrite) {
-  const Json contents{{"perception", perception_json(model)},
-                      {"logic", logic_json(model)},
-                      {"stimuli", std::filesystem::proximate(model.stimuli, std::filesystem::absolute(folder)).string()},
-                      {"training", Json::parse(model.provenance)}};
+  const Json contents{
+      {"perception", perception_json(model)},
+      {"logic", logic_json(model)},
+      {"stimuli", std::filesystem::proximate(model.stimuli, std::filesystem::absolute(folder)).string()},
+      {"training", Json::parse(model.provenance)}};
   NamedTensors weights = model.perception->weights();
   if (model.paper) weights.insert(model.paper->weights().begin(), model.paper->weights().end());
   write_model(folder, overwrite, kKind, contents, [&](const Path& staging) {
