@@ -34,6 +34,14 @@ std::vector<std::optional<State>> joint_states(const Knowledge& knowledge, const
   return joint_of;
 }
 
+std::vector<State> plain_states(const Knowledge& knowledge, const std::vector<std::optional<State>>& joint_of) {
+  std::vector<State> plain_of(knowledge.automaton.states());
+  for (auto state = static_cast<State>(joint_of.size()); state-- > 0;) {
+    if (const std::optional<State> joint = joint_of[state]) plain_of[*joint] = state;
+  }
+  return plain_of;
+}
+
 std::vector<std::size_t> predicates_of(const Knowledge& knowledge, const Automaton& plain) {
   const std::vector<GroundPredicate>& predicates = knowledge.predicates;
   std::vector<std::size_t> places;

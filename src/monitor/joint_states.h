@@ -12,6 +12,9 @@ namespace interlock {
 // Throws std::domain_error if the two accept different traces.
 std::vector<std::optional<State>> joint_states(const Knowledge& knowledge, const Automaton& plain);
 
+// The other way: for each joint state, the first state of `plain` that amounts to it.
+std::vector<State> plain_states(const Knowledge& knowledge, const std::vector<std::optional<State>>& joint_of);
+
 // For each variable of `plain`, its place in Knowledge::predicates.
 std::vector<std::size_t> predicates_of(const Knowledge& knowledge, const Automaton& plain);
 

@@ -81,6 +81,8 @@ TEST_CASE_FIXTURE(Task, "states are named as automaton.yml names them") {
   CHECK(read("seq_id,A,B,transition\ns,x,y,8->7\ns,x,y,7->8\n").states == Numbers{1, 0});
   write("automaton.yml", "states: [0]\ninitial: 0\naccepting: [0]\n0: {0: 'True'}\n");
   CHECK_REFUSED(read("seq_id,A,B,transition\ns,x,y,0->0\n"), "not the automaton of the spec");
+  write("automaton.yml", "states: [0]\ninitial: 0\naccepting: [0]\n0: {0: p_2}\n");
+  CHECK_REFUSED(read("seq_id,A,B,transition\ns,x,y,0->0\n"), "a guard over the spec's predicates");
 }
 
 TEST_CASE("LTLZinc's published sequences agree with their specs at every level") {

@@ -3,19 +3,15 @@
 #include <map>
 #include <ranges>
 
-#include "logic/diagram/builder.h"
-
 namespace interlock {
-namespace {
 
-NodeId condition_of(const Circuit& circuit, const std::map<std::size_t, std::size_t>& places, DiagramBuilder& builder) {
+NodeId condition_of(const Circuit& circuit, DiagramBuilder& builder, const std::function<NodeId(std::size_t)>& input) {
   std::vector<NodeId> nodes;
   nodes.reserve(circuit.inputs.size() + circuit.gates.size());
   const auto of = [&](Literal literal) {
     return literal > 0 ? nodes[node_of(literal)] : builder.negation(nodes[node_of(literal)]);
   };
-  for (const std::size_t label : circuit.inputs)
-    nodes.push_back(builder.node(places.at(label), Nodes::kFalse, Nodes::kTrue));
+  for (const std::size_t column : circuit.inputs) nodes.push_back(input(column));
   for (const std::vector<Literal>& gate : circuit.gates) {
     NodeId all = Nodes::kTrue;
     for (const Literal literal : gate | std::views::reverse) all = builder.conjunction(of(literal), all);
@@ -23,8 +19,6 @@ NodeId condition_of(const Circuit& circuit, const std::map<std::size_t, std::siz
   }
   return of(circuit.output);
 }
-
-}  // namespace
 
 std::vector<RuleGroup> group_rules(std::span<const Circuit> circuits, std::span<const std::size_t> chosen) {
   std::map<std::size_t, std::vector<std::size_t>> rules_of;  // Of each label that is in no group yet.
@@ -82,7 +76,9 @@ GroupDiagram compile_group(const RuleGroup& group, std::span<const Circuit> circ
   DiagramBuilder builder(std::vector<std::uint32_t>(variables.size(), 2), max_nodes);
   NodeId all = Nodes::kTrue;
   for (const std::size_t rule : due | std::views::join | std::views::reverse) {
-    NodeId kept = condition_of(circuits[rule], places, builder);
+    NodeId kept = condition_of(circuits[rule], builder, [&](std::size_t label) {
+      return builder.node(places[label], Nodes::kFalse, Nodes::kTrue);
+    });
     if (excusable[rule]) kept = builder.disjunction(kept, builder.node(excuses[rule], Nodes::kFalse, Nodes::kTrue));
     all = builder.conjunction(kept, all);
   }

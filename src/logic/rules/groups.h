@@ -3,11 +3,14 @@
 #include <span>
 #include <vector>
 
-#include "logic/diagram/diagram.h"
+#include "logic/diagram/builder.h"
 #include "logic/rules/circuit.h"
 #include "logic/rules/rules.h"
 
 namespace interlock {
+
+// The circuit as a condition, where that of a label's column is `input(column)`.
+NodeId condition_of(const Circuit& circuit, DiagramBuilder& builder, const std::function<NodeId(std::size_t)>& input);
 
 // Rules that are linked by their labels. Separate groups can be solved separately.
 struct RuleGroup {

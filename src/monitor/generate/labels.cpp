@@ -18,10 +18,7 @@ Automaton renumbered(const Knowledge& knowledge) {
   const Automaton& plain = knowledge.over_atoms;
   const std::vector<std::optional<State>> joint_of = joint_states(knowledge, plain);
   const auto impossible = static_cast<State>(knowledge.automaton.states());
-  std::vector<State> plain_of(impossible);
-  for (auto state = static_cast<State>(plain.states()); state-- > 0;) {
-    if (const std::optional<State> joint = joint_of[state]) plain_of[*joint] = state;
-  }
+  const std::vector<State> plain_of = plain_states(knowledge, joint_of);
 
   DiagramBuilder over_atoms(plain.transitions().sizes());
   Mapping rename(over_atoms, plain.transitions(), [&](Terminal state) { return joint_of[state].value_or(impossible); });

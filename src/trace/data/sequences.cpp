@@ -35,11 +35,7 @@ class PredicateStep {
       : plain_(knowledge.over_atoms),
         atoms_(predicates_of(knowledge, plain_)),
         joint_of_(joint_states(knowledge, plain_)),
-        plain_of_(knowledge.automaton.states()) {
-    for (State state = 0; state < plain_.states(); ++state) {
-      if (const std::optional<State> joint = joint_of_[state]) plain_of_[*joint] = state;
-    }
-  }
+        plain_of_(plain_states(knowledge, joint_of_)) {}
 
   // Those states of `after` that the predicates lead to from `before`.
   Belief narrow(const Sequences& sequences, std::size_t row, const Belief& before, const Belief& after) const {

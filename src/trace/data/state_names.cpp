@@ -4,7 +4,7 @@
 
 #include "data/specs/yaml.h"
 #include "data/tables/input.h"
-#include "logic/diagram/formulas.h"
+#include "logic/rules/groups.h"
 #include "logic/syntax/temporal.h"
 #include "monitor/joint_states.h"
 
@@ -17,13 +17,16 @@ using Names = std::map<std::string, State>;
 NodeId read_guard(const Yaml& text, DiagramBuilder& builder) {
   const Location where = text.where();
   const Formula guard = parse_formula(text.text(), {Syntax::flloat, where.file, {where.line, where.column}});
-  return condition_of(guard, builder, [&](const Formula& atom) {
-    if (atom.name == "True" || atom.name == "False") return builder.constant(atom.name == "True" ? 1 : 0);
-    for (std::size_t i = 0; i < builder.sizes().size(); ++i) {
-      if (atom.name == fmt::format("p_{}", i)) return builder.node(i, Nodes::kFalse, Nodes::kTrue);
-    }
+  LabelNames atoms({"False", "True"});
+  for (std::size_t i = 0; i < builder.sizes().size(); ++i) atoms.add(fmt::format("p_{}", i));
+  try {
+    return condition_of(to_circuit(guard, atoms), builder, [&](std::size_t atom) {
+      return atom < 2 ? builder.constant(static_cast<Terminal>(atom))
+                      : builder.node(atom - 2, Nodes::kFalse, Nodes::kTrue);
+    });
+  } catch (const std::invalid_argument&) {
     text.expected("a guard over the spec's predicates p_0, p_1 and so on");
-  });
+  }
 }
 
 // Its last state takes whatever no guard covers.

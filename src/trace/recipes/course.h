@@ -26,6 +26,9 @@ struct Course {
 void follow_default_recipe(const Course& course, TraceTraining& result);
 void follow_paper_recipe(const Course& course, TraceTraining& result);
 
+// Notes what, in the data or the validation scores, makes a trained model doubtful.
+void warn_of_weak_points(const Course& course, const TraceTraining& result);
+
 // The mean accuracy over the stages, as the paper chooses its best epoch, with each stage as a part.
 Validated mean_accuracy(const TraceEvaluation& evaluation);
 

@@ -147,42 +147,6 @@ void add_prior(const Course& course, TraceTraining& result) {
   result.logic_seconds += watch.seconds();
 }
 
-void warn(const Course& course, const TraceTraining& result) {
-  const TraceModel& model = result.model;
-  const bool has_values = std::ranges::count(model.supervision.classes, true) > 0;
-  for (std::size_t i = 0; has_values && i < model.classes.names.size(); ++i) {
-    if (model.supervision.classes[i]) continue;
-    course.progress.note(fmt::format(
-        "Warning: no training stimulus is annotated as {}, so the model may never report it.", model.classes.names[i]));
-  }
-  std::map<std::uint64_t, std::pair<std::size_t, std::size_t>> first_seen;  // A class and a row.
-  const Sequences& training = course.training.sequences;
-  for (std::size_t cell = 0; cell < training.stimuli.values().size(); ++cell) {
-    const std::size_t row = cell / training.stimuli.columns();
-    const std::size_t i = cell % training.stimuli.columns();
-    if (training.stimuli(row, i) == kUnknown || training.values(row, i) == kUnknown) continue;
-    const std::pair seen{model.classes.of_value[i][training.values(row, i)], row};
-    const auto [which, before] =
-        first_seen.emplace(course.training.stimuli[training.stimuli(row, i)].hash, seen).first->second;
-    if (which == seen.first) continue;
-    course.progress.note(
-        fmt::format("Warning: {} has as {} a stimulus that, to the network, is the same as the {} of line {}.",
-                    to_string(training.where(row)), model.classes.names[seen.first], model.classes.names[which],
-                    training.lines[before]));
-    break;
-  }
-  const auto& stages = result.validation.accuracy;
-  const std::optional<Accuracy>& first = stages.ic    ? stages.ic
-                                         : stages.cc  ? stages.cc
-                                         : stages.nsp ? stages.nsp
-                                                      : stages.sc;
-  if (first && first->estimate.low <= first->majority) {
-    course.progress.note(
-        "Warning: on the validation sequences the model is not clearly better than a constant answer. It needs more "
-        "data, more annotations or more epochs.");
-  }
-}
-
 }  // namespace
 
 Validated mean_accuracy(const TraceEvaluation& evaluation) {
@@ -222,7 +186,7 @@ TraceTraining train_trace_model(const Spec& spec, const Path& source, const Trac
   if (!options.follows_paper() && options.prior == "learned") add_prior(course, result);
   result.validation =
       score_sequences(model, course.validation.complete, model.perception->predict(course.validation.stimuli));
-  warn(course, result);
+  warn_of_weak_points(course, result);
   return result;
 }
 
