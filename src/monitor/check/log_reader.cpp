@@ -4,6 +4,7 @@
 
 #include "data/reports/columns.h"
 #include "logic/syntax/scanner.h"
+#include "monitor/check/find_column.h"
 
 namespace interlock {
 namespace {
@@ -25,21 +26,12 @@ LogReader::LogReader(const Path& path, std::span<const Variable> variables, cons
   if (named == std::ssize(variables)) table_->keep_blank_rows();
 }
 
-std::optional<std::size_t> LogReader::find(const std::string& name) const {
-  const std::vector<std::size_t> found = find_columns(table_->columns(), name);
-  if (found.size() > 1) {
-    throw InputError(Location{table_->where().file}, "columns {} and {} are both named {}; rename one", found[0] + 1,
-                     found[1] + 1, quote(name));
-  }
-  return found.empty() ? std::nullopt : std::optional(found.front());
-}
-
 void LogReader::bind_columns() {
   const std::vector<std::string>& names = codebook_.names();
   columns_seen_ = table_->columns().size();
   std::vector<const std::string*> readers(columns_seen_);
   for (std::size_t i = 0; i < names.size(); ++i) {
-    const std::optional<std::size_t> column = columns_[i] = find(names[i]);
+    const std::optional<std::size_t> column = columns_[i] = find_column(*table_, names[i]);
     if (!column) continue;
     if (readers[*column] != nullptr) {
       throw InputError(Location{table_->where().file}, "{} and {} are two atoms, but have only the one column {}",
@@ -47,7 +39,7 @@ void LogReader::bind_columns() {
     }
     readers[*column] = &names[i];
   }
-  trace_column_ = find(options_.trace.empty() ? kTraceColumn : options_.trace);
+  trace_column_ = find_column(*table_, options_.trace.empty() ? kTraceColumn : options_.trace);
   if (options_.trace.empty() && trace_column_ && readers[*trace_column_] != nullptr) trace_column_.reset();
   if (trace_column_ && line_ > 0 && !trace_) throw InputError(table_->where(), "the rows before this name no trace");
 }

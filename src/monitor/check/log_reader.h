@@ -38,7 +38,6 @@ class LogReader {
   std::vector<std::string> notes() const { return table_->notes().lines(table_->where().file); }
 
  private:
-  std::optional<std::size_t> find(const std::string& name) const;
   void bind_columns();
   void require_columns() const;
   void note_possible_trace_column() const;

@@ -1,17 +1,15 @@
 #include "neural/training/loop.h"
 
-#include <chrono>
 #include <cmath>
 #include <numeric>
 
 #include "base/error.h"
+#include "base/stopwatch.h"
 #include "neural/training/checkpoint.h"
 #include "neural/training/optimizer.h"
 
 namespace interlock {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 // Names of the independent streams that follow from the seed.
 enum Stream : std::uint64_t { kOrder, kNoise };
@@ -98,10 +96,9 @@ class Run {
   void save_when_due() {
     if (checkpoints_.file.empty()) return;
     const bool interrupted = checkpoints_.interrupted();
-    if (!interrupted && std::chrono::duration<double>(Clock::now() - saved_).count() < checkpoints_.interval_seconds)
-      return;
+    if (!interrupted && since_saved_.seconds() < checkpoints_.interval_seconds) return;
     write_checkpoint(checkpoints_, position_, state_);
-    saved_ = Clock::now();
+    since_saved_ = {};
     if (interrupted) {
       throw Failure("stopped after step {} of {}; repeat the command with --resume to continue from {}",
                     position_.steps, total_steps_, checkpoints_.file.string());
@@ -119,7 +116,7 @@ class Run {
   NamedTensors state_;  // The optimizer's, and `best_`.
   RunPosition position_;
   std::vector<std::size_t> order_;
-  Clock::time_point saved_ = Clock::now();
+  Stopwatch since_saved_;
 };
 
 }  // namespace

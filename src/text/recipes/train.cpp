@@ -15,7 +15,6 @@ namespace {
 // How a scorer does on the validation reports.
 struct Validation {
   Matrix<float> logits;
-  std::vector<float> thresholds;
   LabelMatrix labels;
   double micro_f1 = 0;
 };
@@ -23,8 +22,9 @@ struct Validation {
 Validation validate(Matrix<float> logits, const LabelMatrix& truth, const TrainOptions& options) {
   Validation validation{.logits = std::move(logits)};
   const Matrix<float> scores = to_scores(validation.logits);
-  validation.thresholds = options.tune_thresholds ? tune_thresholds(scores, truth) : std::vector(truth.columns(), 0.5F);
-  validation.labels = apply_thresholds(scores, validation.thresholds);
+  const std::vector<float> thresholds =
+      options.tune_thresholds ? tune_thresholds(scores, truth) : std::vector(truth.columns(), 0.5F);
+  validation.labels = apply_thresholds(scores, thresholds);
   validation.micro_f1 = score(truth, validation.labels).micro_f1;
   return validation;
 }

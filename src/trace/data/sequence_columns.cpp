@@ -5,6 +5,7 @@
 
 #include "data/reports/columns.h"
 #include "logic/syntax/scanner.h"
+#include "monitor/check/find_column.h"
 
 namespace interlock {
 namespace {
@@ -26,17 +27,13 @@ class Finder {
   // The column with the first of these names that any has.
   SequenceColumns::Column operator()(const Names& names) {
     for (const std::string& name : names) {
-      const std::vector<std::size_t> found = find_columns(table_.columns(), name);
-      if (found.empty()) continue;
-      if (found.size() > 1) {
-        throw InputError(Location{table_.where().file}, "columns {} and {} are both named {}; rename one", found[0] + 1,
-                         found[1] + 1, quote(name));
-      }
-      if (!used_.insert(found[0]).second) {
+      const SequenceColumns::Column found = find_column(table_, name);
+      if (!found) continue;
+      if (!used_.insert(*found).second) {
         throw InputError(Location{table_.where().file}, "the column {} could stand for two things; rename it",
-                         quote(table_.columns()[found[0]]));
+                         quote(table_.columns()[*found]));
       }
-      return found[0];
+      return found;
     }
     return std::nullopt;
   }

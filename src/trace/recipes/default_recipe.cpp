@@ -38,15 +38,19 @@ Hashes withheld_stimuli(const Course& course, const Classes& classes) {
   for (const auto& [hash, own] : class_of) ++spare[own];
   for (std::size_t& count : spare) count /= 10;
 
+  const Hashes validating = hashes_of(course.validation);
   std::vector<std::uint64_t> shared;
-  std::size_t unseen = 0;
-  for (const std::uint64_t hash : hashes_of(course.validation))
-    class_of.contains(hash) ? shared.push_back(hash) : void(++unseen);
+  std::ranges::copy_if(validating, std::back_inserter(shared),
+                       [&](std::uint64_t hash) { return class_of.contains(hash); });
+  const std::size_t unseen = validating.size() - shared.size();
   Random(course.options.seed).shuffle(shared);
   Hashes withheld;
   for (const std::uint64_t hash : shared) {
     if (unseen + withheld.size() >= std::min<std::size_t>(300, class_of.size() / 10)) break;
-    if (std::size_t& left = spare[class_of[hash]]; left > 0) withheld.insert(hash), --left;
+    std::size_t& left = spare[class_of[hash]];
+    if (left == 0) continue;
+    withheld.insert(hash);
+    --left;
   }
   return withheld;
 }
@@ -73,7 +77,9 @@ Plan choose_plan(const TraceOptions& options, const Likelihood& likelihood, Back
   for (const Rows rows : likelihood.examples()) {
     for (std::size_t row = rows.first; row < rows.end; ++row) {
       for (const std::int32_t stimulus : likelihood.sequences().stimuli.row(row)) {
-        if (stimulus != kUnknown) distinct.insert(stimulus), ++shown;
+        if (stimulus == kUnknown) continue;
+        distinct.insert(stimulus);
+        ++shown;
       }
     }
   }
