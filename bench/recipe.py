@@ -9,6 +9,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
@@ -32,6 +33,7 @@ VARIANTS: dict[str, tuple[list[str], list[str]]] = {
     "default-fuzzy": (["--beta", "0.9"], []),
     "default-decoding": ([], ["--enforce", "all"]),
 }
+LOCKS: dict[Path, threading.Lock] = {}
 FIGURES = {
     "micro_f1": ".3f",
     "macro_f1": ".3f",
@@ -46,20 +48,26 @@ def answer(*command: object) -> dict[str, Any]:
     return dict(json.loads(subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout))
 
 
+def trained(recipe: tuple[str, ...], options: argparse.Namespace) -> Path:
+    """Variants that differ only in evaluation share a model."""
+    model = Path(options.models) / "_".join(recipe).replace("/", "_")
+    rules = ["--rules", options.rules] if options.rules else ["--mine", "--min-confidence", 0.65, "--min-lift", 2]
+    with LOCKS.setdefault(model, threading.Lock()):
+        if not model.exists():
+            answer(options.program, "text", "train", options.train, "-o", model, "--json", *rules, *recipe)
+    return model
+
+
 def run(variant: str, seed: int, options: argparse.Namespace) -> dict[str, Any]:
-    shared = ["--encoder", options.encoder, "--seed", seed]
+    shared = ["--encoder", options.encoder, "--seed", str(seed)]
     if options.encoder != "ngram":
-        shared += ["--max-tokens", options.max_tokens, "--epochs", options.epochs]
+        shared += ["--max-tokens", str(options.max_tokens), "--epochs", str(options.epochs)]
     if variant == PEER:
         return answer(sys.executable, HERE / "recipe_peer.py", options.train, options.test, *shared)
-    program = options.build / "bin/interlock"
     training, evaluation = VARIANTS[variant]
-    rules = ["--rules", options.rules] if options.rules else ["--mine", "--min-confidence", 0.65, "--min-lift", 2]
-    recipe = ["--recipe", "default" if variant.startswith("default") else "paper", *rules, *training]
-    with tempfile.TemporaryDirectory() as folder:
-        model = Path(folder) / "model"
-        answer(program, "text", "train", options.train, "-o", model, "--json", *recipe, *shared)
-        return answer(program, "text", "evaluate", model, options.test, "--json", *evaluation)
+    recipe = "default" if variant.startswith("default") else "paper"
+    model = trained(("--recipe", recipe, *training, *shared, *options.also.split()), options)
+    return answer(options.program, "text", "evaluate", model, options.test, "--json", *evaluation)
 
 
 def main() -> None:
@@ -72,11 +80,13 @@ def main() -> None:
     parser.add_argument("--encoder", default="sentence-transformers/all-MiniLM-L6-v2")
     parser.add_argument("--max-tokens", type=int, default=128)
     parser.add_argument("--epochs", type=int, default=2)
+    parser.add_argument("--also", default="", help="further options for Interlock's training, as one argument")
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=1, help="runs at a time")
     options = parser.parse_args()
+    options.program = options.build / "bin/interlock"
 
-    with ThreadPoolExecutor(options.jobs) as pool:
+    with tempfile.TemporaryDirectory() as options.models, ThreadPoolExecutor(options.jobs) as pool:
         runs = {
             variant: [pool.submit(run, variant, seed, options) for seed in range(options.seeds)]
             for variant in options.variant or VARIANTS
