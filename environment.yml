@@ -15,6 +15,7 @@ dependencies:
   - openssl=3.6
   - libutf8proc=2.11.3
   - icu=78.3
+  - libsentencepiece=0.2.1
   - libpng=1.6
   - libjpeg-turbo=3.2
   - libsndfile=1.2.2

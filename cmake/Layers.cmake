@@ -31,6 +31,9 @@ endfunction()
 
 # interlock_find(target HEADER header [LIBRARY name]): a target for a library that ships no CMake package.
 function(interlock_find target)
+  if(TARGET ${target})
+    return()
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "HEADER;LIBRARY" "")
   add_library(${target} INTERFACE IMPORTED GLOBAL)
   find_path(${target}_INCLUDE_DIR ${arg_HEADER} REQUIRED)

@@ -80,6 +80,18 @@ std::vector<Platt> fit_platt(const Matrix<float>& logits, const LabelMatrix& tru
   return scalings;
 }
 
+BlendWeights fit_blend_weights(const Matrix<float>& first, const Matrix<float>& second, const LabelMatrix& truth) {
+  std::vector<Case> cases;
+  for (std::size_t cell = 0; cell < truth.values().size(); ++cell) {
+    const Truth value = truth.values()[cell];
+    if (value != Truth::unknown)
+      cases.push_back({{first.values()[cell], second.values()[cell], 1}, value == Truth::yes});
+  }
+  const Three weights = regress(cases, {0.5, 0.5, 0}, {25, 25, 100});
+  if (weights[1] <= 0) return {};
+  return {static_cast<float>(weights[0]), static_cast<float>(weights[1]), static_cast<float>(weights[2])};
+}
+
 std::vector<float> base_logits(const LabelMatrix& truth) {
   const std::vector<std::size_t> yes = count_by_label(truth, Truth::yes);
   const std::vector<std::size_t> no = count_by_label(truth, Truth::no);

@@ -77,7 +77,8 @@ EncoderConfig tiny_config(std::size_t family) {
           .width = 32,
           .layers = 2,
           .heads = 2,
-          .feed_forward = 72};
+          .feed_forward = 72,
+          .position_buckets = families()[family].keys.position_buckets != nullptr ? 16 : 0};
 }
 
 std::vector<std::vector<std::int32_t>> random_reports(const std::vector<int>& lengths) {

@@ -103,6 +103,23 @@ TEST_CASE("training stops early and keeps the best epoch") {
   CHECK(weight.item<double>() == seen[1]);
 }
 
+TEST_CASE("a run ends at its last step or when its time is up, and each weight has its own rate") {
+  const NamedTensors weights{{"slow", test::random_tensor({1}, 0)}, {"fast", test::random_tensor({1}, 0)}};
+  const auto start = weights.at("slow").item<double>();
+  int steps = 0;
+  const TrainingTask task{
+      .weights = weights,
+      .examples = 32,
+      .loss = [&](const TrainingStep& /*step*/) { return ++steps, weights.at("slow").add(weights.at("fast")).sum(); },
+      .validate = [] { return Validated(); },
+      .rate_factor = [](const std::string& name) { return name == "fast" ? 3 : 1; }};
+  CHECK(train(task, {.epochs = 9, .learning_rate = 0.1, .patience = 0, .steps = 6}).epochs.size() == 2);
+  CHECK(steps == 6);
+  CHECK(start - weights.at("fast").item<double>() == doctest::Approx(3 * (start - weights.at("slow").item<double>())));
+  CHECK(train(task, {.epochs = 9, .seconds = 1e-12}).best_epoch == 1);
+  CHECK(steps == 7);
+}
+
 TEST_CASE("a NaN in the loss or its gradient is a failure") {
   const Tensor weight = test::random_tensor({2}, 0);
   CHECK_THROWS_WITH_AS(train(scalar_task(weight, [](const Tensor& w) { return w.sum().add(NAN); }), {}),

@@ -11,6 +11,7 @@ transformers = pytest.importorskip("transformers")
 safetensors = pytest.importorskip("safetensors.torch")
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+NEW = ("classifier.", "pre_classifier.", "pooler.")
 
 
 def compare(build, encoder, ids, folder):
@@ -21,7 +22,7 @@ def compare(build, encoder, ids, folder):
     # Their encoder comes from the original files; only the new head comes from ours.
     model = transformers.AutoModelForSequenceClassification.from_pretrained(encoder, num_labels=3).eval()
     saved = safetensors.load_file(folder / "model.safetensors")
-    model.load_state_dict({name: value for name, value in saved.items() if "classifier." in name}, strict=False)
+    model.load_state_dict({name: value for name, value in saved.items() if name.startswith(NEW)}, strict=False)
     padded = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, ids)), batch_first=True)
     logits = model(input_ids=padded, attention_mask=padded > 0).logits
     torch.nn.functional.softplus(logits).mean().backward()
@@ -43,8 +44,21 @@ def compare(build, encoder, ids, folder):
             vocab_size=60, hidden_size=48, num_hidden_layers=3, num_attention_heads=3, intermediate_size=70
         ),
         transformers.DistilBertConfig(vocab_size=60, dim=48, n_layers=3, n_heads=2, hidden_dim=70),
+        transformers.DebertaV2Config(
+            vocab_size=60,
+            hidden_size=48,
+            num_hidden_layers=3,
+            num_attention_heads=3,
+            intermediate_size=70,
+            relative_attention=True,
+            position_buckets=256,
+            norm_rel_ebd="layer_norm",
+            share_att_key=True,
+            pos_att_type="p2c|c2p",
+            position_biased_input=False,
+        ),
     ],
-    ids=["bert", "distilbert"],
+    ids=["bert", "distilbert", "deberta"],
 )
 def test_random_encoder(build, tmp_path, config):
     torch.manual_seed(0)
@@ -53,7 +67,7 @@ def test_random_encoder(build, tmp_path, config):
         for weight in model.parameters():
             weight += 0.15 * torch.randn_like(weight)
     model.save_pretrained(tmp_path / "encoder")
-    compare(build, tmp_path / "encoder", [torch.randint(1, 60, [n]).tolist() for n in (1, 70, 9, 300)], tmp_path)
+    compare(build, tmp_path / "encoder", [torch.randint(1, 60, [n]).tolist() for n in (1, 70, 9, 512)], tmp_path)
 
 
 @pytest.mark.skipif(os.environ.get("INTERLOCK_TEST_HUB") != "1", reason="INTERLOCK_TEST_HUB is not 1")

@@ -97,6 +97,16 @@ def fetch(probe, tmp_path):
     return run
 
 
+def test_pytorch_weights_are_fetched_only_without_safetensors(serve, fetch, tmp_path, monkeypatch):
+    server = serve()
+    monkeypatch.setitem(FILES, "pytorch_model.bin", b"weights")
+    assert not (Path(fetch(server, HF_HOME=tmp_path / "both").stdout.strip()) / "pytorch_model.bin").exists()
+    monkeypatch.delitem(FILES, "model.safetensors")
+    folder = fetch(server).stdout
+    assert (Path(folder.strip()) / "pytorch_model.bin").read_bytes() == b"weights"
+    assert fetch(server, HF_HUB_OFFLINE=1).stdout == folder
+
+
 def test_safetensors_both_ways(probe, tmp_path):
     random = np.random.default_rng(0)
     types = ["bool", "uint8", "int8", "int16", "float16", "int32", "float32", "int64", "float64"]

@@ -1,6 +1,7 @@
 """The text commands on real reports: scores against scikit-learn's, signals, and pretrained encoders."""
 
 import json
+import math
 import os
 import signal
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 metrics = pytest.importorskip("sklearn.metrics")
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
+safetensors = pytest.importorskip("safetensors.torch")
 
 
 def rows(path):
@@ -69,6 +71,33 @@ def test_a_stopped_run_resumes_to_the_same_model(interlock, data, tiny, tmp_path
     assert "Resuming" in interlock(*train, "-o", tmp_path / "resumed", "--resume").stderr
     for file in (tmp_path / "unbroken").iterdir():
         assert (tmp_path / "resumed" / file.name).read_bytes() == file.read_bytes(), file.name
+
+
+def test_label_attention_over_windows_equals_its_definition(interlock, data, tiny, tmp_path):
+    model, coded = tmp_path / "model", tmp_path / "coded.jsonl"
+    train = first(data / "asrs/train.jsonl", 200, tmp_path)
+    interlock("text", "train", train, "-o", model, *tiny[:2], "--epochs", 1, "--no-blend", "--window", 50)
+    interlock(
+        "text", "predict", model, first(data / "asrs/test.jsonl", 8, tmp_path), "-o", coded, "--precision", "float32"
+    )
+
+    encoder = transformers.AutoModel.from_pretrained(model)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(model)
+    weights = safetensors.load_file(model / "model.safetensors")
+    norm, dense = (
+        [weights[f"label_attention.{part}.{kind}"] for kind in ("weight", "bias")] for part in ("LayerNorm", "dense")
+    )
+    slopes, intercepts = safetensors.load_file(model / "calibration.safetensors")["scalings"].T
+    for row in rows(coded):
+        start, *words, end = tokenizer(row["text"])["input_ids"]
+        count = math.ceil(len(words) / 48)
+        windows = [[start, *words[i * len(words) // count : (i + 1) * len(words) // count], end] for i in range(count)]
+        states = torch.cat([encoder(torch.tensor([window])).last_hidden_state[0] for window in windows])
+        attention, evidence = torch.nn.functional.linear(torch.layer_norm(states, [32], *norm, 1e-12), *dense).chunk(
+            2, 1
+        )
+        scores = ((attention.softmax(0) * evidence).sum(0) * slopes + intercepts).sigmoid()
+        assert list(row["scores"].values()) == pytest.approx(scores.tolist(), abs=1e-4)
 
 
 @pytest.mark.skipif(os.environ.get("INTERLOCK_TEST_HUB") != "1", reason="INTERLOCK_TEST_HUB is not 1")

@@ -184,7 +184,7 @@ TEST_CASE_FIXTURE(MockHub, "each refusal says what to do") {
     fetch();
   };
   files.erase("model.safetensors");
-  CHECK_REFUSED(fetch(), "owner/model: the model has no model.safetensors. Weights are read from");
+  CHECK_REFUSED(fetch(), "owner/model: the model has no model.safetensors; weights in several files");
   CHECK_REFUSED(fetch_with({.status = 401}), "set HF_TOKEN");
   CHECK_REFUSED(fetch_with({.status = 404}), "no such folder here");
   CHECK_REFUSED(fetch_with({.status = 404, .headers = {{"X-Error-Code", "RevisionNotFound"}}}), "no revision main");

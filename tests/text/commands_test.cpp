@@ -21,8 +21,8 @@ struct Commands : test::Toy {
 
 TEST_CASE_FIXTURE(Commands, "train, evaluate, predict and audit agree") {
   const Path rules = write("expert.rules", "0.1: bird -> Wind\n");
-  const Json training =
-      json_of(train({"--rules", rules, "--mine", "--no-augment", "--epochs", "20", "--patience", "0"}));
+  const Json training = json_of(
+      train({"--rules", rules, "--mine", "--recipe", "paper", "--no-augment", "--epochs", "20", "--patience", "0"}));
   CHECK(training["seconds"] > 0);
   CHECK(training["rules"].size() == 3);
 
@@ -56,7 +56,8 @@ TEST_CASE_FIXTURE(Commands, "train, evaluate, predict and audit agree") {
 
 TEST_CASE_FIXTURE(Commands, "a model reads the columns that it was trained on") {
   json_of(train({"--text", "text", "--text", "id", "--epochs", "2"}));
-  CHECK(json_of({"text", "evaluate", model, reports})["trained_on"] > 170);
+  CHECK(json_of({"text", "evaluate", model, reports,
+                 write("new.csv", "id,text,labels\n1,bird,Bird\n")})["trained_on"] == 200);
   CHECK(json_of({"text", "evaluate", model, write("plain.csv", "text,labels\nfire,Fire\n")})["documents"] == 1);
 }
 
@@ -70,7 +71,9 @@ TEST_CASE_FIXTURE(Commands, "training says which rules clash") {
 TEST_CASE_FIXTURE(Commands, "training refuses what it cannot do before it starts") {
   check_refused(train({"--rules", write("hard.rules", "Fire\n!Fire\n")}), "contradict");
   check_refused(train({"--rules", write("typo.rules", "1: Fier -> Diverted\n")}), "did you mean \"Fire\"");
-  check_refused(train({"--max-tokens", "33"}), "from 3 to 32");
+  check_refused(train({"--max-tokens", "33", "--recipe", "paper"}), "from 3 to 32");
+  check_refused(train({"--window", "33"}), "from 3 to 32");
+  check_refused(train({"--layers", "2"}), "from 1 to 1");
   check_refused(train({"--recipe", "papre"}), "use default or paper");
   check_refused(train({"--min-lift", "2"}), "without --mine");
   check_refused(train({"--device", "tpu"}), "--device");

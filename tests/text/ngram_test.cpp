@@ -44,8 +44,10 @@ TEST_CASE("the linear model reaches the optimum of its weighted loss") {
     for (Truth& one : truth.row(row)) one = static_cast<Truth>(random.below(3));
     problem.examples.push_back({features[row], offsets, truth.row(row)});
   }
+  problem.variances = telling_variances(problem);
   const Matrix<float> weights = fit_linear(problem);
   Matrix<float> gradient = weights;
+  for (std::size_t i = 0; i < weights.values().size(); ++i) gradient.values()[i] /= problem.variances.values()[i];
   for (std::size_t row = 0; row < features.size(); ++row) {
     std::vector<float> logits = offsets;
     add_logits(weights, features[row], logits);

@@ -12,7 +12,7 @@ using doctest::Approx;
 
 struct Problem : test::Toy {
   Reports data = read_reports({reports}, {}, {.text = true, .labels = true});
-  TrainOptions options{.encoder = encoder, .epochs = 20, .learning_rate = 5e-3, .patience = 0};
+  TrainOptions options{.encoder = encoder, .blend = false, .epochs = 20, .learning_rate = 5e-3, .patience = 0};
 
   std::size_t column(const char* label) const { return data.names.find(label).value_or(data.names.size()); }
   Matrix<float> scores(const Training& training) const { return predict(training.model, data.texts).scores; }
@@ -24,7 +24,10 @@ TEST_CASE_FIXTURE(Problem, "training learns, and scores reports that chose nothi
   CHECK(holdout.scores.micro_f1 > 0.85);
   CHECK(holdout.ids == select(data.ids, training.lesson.holdout_rows));
   CHECK(holdout.ids.size() == Approx(20).epsilon(0.2));
-  CHECK(training.model.seen.size() + holdout.ids.size() == data.size());
+  CHECK(training.model.seen.size() == data.size());
+  options.recipe = "paper";
+  options.epochs = 1;
+  CHECK(train_text_model(data, {}, options).model.seen.size() + holdout.ids.size() == data.size());
 }
 
 TEST_CASE_FIXTURE(Problem, "mining and augmentation see the training rows alone") {
@@ -57,6 +60,7 @@ TEST_CASE_FIXTURE(Problem, "copies of a report stay on one side of the split") {
 
 TEST_CASE_FIXTURE(Problem, "the fuzzy loss narrows the gap between a premise and its conclusion") {
   const Rules rules = parse_rules("1: Bird -> Wind", "test.rules");
+  options.recipe = "paper";
   options.augment = false;
   const auto gap = [&](double beta) {
     options.beta = beta;
@@ -83,7 +87,7 @@ TEST_CASE_FIXTURE(Problem, "a label that was not coded is not learned as absent"
 }
 
 TEST_CASE_FIXTURE(Problem, "a resumed run ends with the model of an unbroken one") {
-  options.mine = true;
+  options.blend = options.mine = true;
   options.epochs = 3;
   int steps = 0;
   const Checkpoints checkpoints{.file = *this / "checkpoint", .resume = true, .interrupted = [&] {
@@ -107,8 +111,12 @@ TEST_CASE_FIXTURE(Problem, "a NaN and a model that ignores its input are failure
   options.learning_rate = 1e9;
   CHECK_THROWS_WITH_AS(train_text_model(data, {}, options), doctest::Contains("NaN"), Failure);
   // The scores then differ, but no label reaches one half.
-  const TrainOptions timid{
-      .encoder = encoder, .epochs = 1, .learning_rate = 1e-3, .class_weights = false, .tune_thresholds = false};
+  const TrainOptions timid{.recipe = "paper",
+                           .encoder = encoder,
+                           .epochs = 1,
+                           .learning_rate = 1e-3,
+                           .class_weights = false,
+                           .tune_thresholds = false};
   CHECK_THROWS_WITH_AS(train_text_model(data, {}, timid), doctest::Contains("ignores its input"), Failure);
   // Every report is then one unknown word.
   for (std::size_t row = 0; row < data.size(); ++row) data.texts[row] = fmt::format("x{}", row);
@@ -118,7 +126,7 @@ TEST_CASE_FIXTURE(Problem, "a NaN and a model that ignores its input are failure
 
 TEST_CASE_FIXTURE(Problem, "a saved model answers as before, in any batch, and holds no report") {
   options.epochs = 2;
-  options.mine = true;
+  options.blend = options.mine = true;
   const Training training = train_text_model(data, {}, options);
   save_text_model(training.model, model, Overwrite::no);
   std::filesystem::remove_all(encoder);
@@ -152,15 +160,15 @@ TEST_CASE("a model of format version 1 opens and answers as it always has") {
 }
 
 TEST_CASE("the paper's recipe is the same everywhere, and the default suits the machine") {
-  const EncoderConfig minilm{.positions = 512, .width = 384};
+  const EncoderConfig minilm{.positions = 512, .width = 384, .layers = 6};
   const TrainOptions paper{.recipe = "paper"};
-  const Schedule schedule = choose_schedule(paper, minilm, 5000);
+  const Schedule schedule = schedule_of(suited_to(paper, minilm, 5000));
   CHECK(schedule.learning_rate == 3e-5);
   CHECK(schedule.batch_size == 8);
   CHECK(schedule.epochs == 6);
   CHECK(choose_encoder(paper, Hardware::cpu) == "distilbert/distilbert-base-uncased");
   CHECK(choose_encoder({}, Hardware::cpu) == "sentence-transformers/all-MiniLM-L6-v2");
-  CHECK(choose_schedule({}, minilm, 5000).learning_rate == 1.5e-4);
+  CHECK(schedule_of(suited_to({}, minilm, 5000)).learning_rate == 1.5e-4);
 }
 
 TEST_CASE("a report's hash is the one that models store") {

@@ -84,7 +84,9 @@ void train_text(const TextRequest& request) {
   const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
 
   const Rules rules = expert_rules(request, progress);
-  const Reports reports = load_reports(request.data, request.reading, kCoded);
+  Needs needs = kCoded;
+  needs.dates = true;
+  const Reports reports = load_reports(request.data, request.reading, needs);
   const Training training = train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
   save_text_model(training.model, request.output, request.saving.replacing());
   fs::remove(checkpoints.file);
@@ -99,9 +101,10 @@ void train_text(const TextRequest& request) {
   fmt::print("Saved the model{} in {}, after {:.0f} s.\n", epoch > 0 ? fmt::format(" of epoch {}", epoch) : "",
              request.output.string(), seconds);
   if (!training.holdout) return;
-  fmt::print("These scores are from held-out reports, {}.\n\n",
-             training.lesson.cross_validates ? "before the model was fitted to them too"
-                                             : "which chose no weight, rule, epoch or threshold");
+  fmt::print("These scores are from held-out reports{}, {}.\n\n",
+             training.lesson.holdout_from.empty() ? "" : ", the newest",
+             training.learned_holdout ? "before the model learned them too"
+                                      : "which chose no weight, rule, epoch or threshold");
   print_evaluation(*training.holdout, training.model);
 }
 

@@ -11,6 +11,7 @@
 namespace interlock::asrs {
 
 inline constexpr std::string_view kId = "ACN";
+inline constexpr std::string_view kDate = "Date";
 inline constexpr std::string_view kNarrative = "Narrative";
 inline constexpr std::string_view kAnomaly = "Anomaly";
 inline constexpr std::string_view kResult = "Result";

@@ -65,6 +65,11 @@ void ReportFile::find_layout() {
   if (!options_.id.empty()) ids = find_one(options_.id);
   if (!ids.empty()) layout_.id = ids.front();
 
+  std::vector<std::size_t> dates = find_columns(columns_, kDateColumn);
+  if (dates.empty() && layout_.is_asrs) dates = asrs::find(columns_, asrs::kDate);
+  if (!options_.date.empty()) dates = find_one(options_.date);
+  if (!dates.empty()) layout_.date = dates.front();
+
   const auto lacks = [this](const std::string& name) { return find_columns(columns_, name).empty(); };
   const bool is_usual = options_.text.empty() && std::ranges::none_of(options_.usual_text, lacks);
   for (const std::string& name : is_usual ? options_.usual_text : options_.text) {
@@ -119,6 +124,7 @@ void ReportFile::require_columns() const {
   if (needs_.text && is_matrix_)
     throw InputError(file, "a label matrix has no text; name its text file just before it");
   if (!options_.id.empty()) require_column(options_.id);
+  if (!options_.date.empty()) require_column(options_.date);
   for (const std::string& name : options_.text) require_column(name);
   if (needs_.text && layout_.text.empty()) {
     throw InputError(file, "no column is named \"text\", so name the reports' text with --text{}",

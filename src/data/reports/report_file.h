@@ -15,6 +15,7 @@ namespace interlock {
 // The columns of Interlock's own files, which need no options.
 inline constexpr std::string_view kIdColumn = "id";
 inline constexpr std::string_view kTextColumn = "text";
+inline constexpr std::string_view kDateColumn = "date";
 inline constexpr std::string_view kLabelsColumn = "labels";
 inline constexpr std::string_view kScoresColumn = "scores";
 inline constexpr std::string_view kChangesColumn = "rule_changes";
@@ -25,6 +26,7 @@ struct Layout {
   bool is_asrs = false;
   bool has_features = false;  // Its text is a list of ARFF features.
   std::optional<std::size_t> id;
+  std::optional<std::size_t> date;
   std::vector<std::size_t> text;
   std::vector<std::size_t> labels;  // If there is none, every column of 0 and 1 is a label.
   std::vector<std::size_t> scores;  // A model's, beside its `labels`.

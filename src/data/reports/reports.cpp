@@ -10,6 +10,7 @@
 #include "base/names.h"
 #include "data/reports/asrs.h"
 #include "data/reports/columns.h"
+#include "data/reports/date_column.h"
 #include "data/reports/label_reader.h"
 
 namespace interlock {
@@ -28,6 +29,7 @@ class Gatherer {
     LabelReader reader(file, options_);
     Notes& notes = file.table().notes();
     std::vector<Row> rows;
+    DateColumn dates;
 
     while (file.next()) {
       if (needs_.text && file.text().empty()) {
@@ -36,6 +38,11 @@ class Gatherer {
       }
       reader.add_row();
       rows.push_back({.report = place(file)});
+      if (needs_.dates) dates.add(file, rows.back().report);
+    }
+    if (needs_.dates) {
+      reports_.months.resize(reports_.size());
+      dates.finish(file, reports_.months);
     }
 
     std::optional<std::vector<RowLabels>> labels = reader.finish(index_);

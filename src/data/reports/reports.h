@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,7 @@ struct ReadOptions {
   std::vector<std::string> text;
   std::vector<std::string> labels;
   std::string id;
+  std::string date;
   Path names;
   std::string label_separator;
   TableOptions table;
@@ -24,6 +27,7 @@ struct ReadOptions {
     option("text", text, "A column that holds the report's text; repeat it to join several");
     option("labels", labels, "A column that holds labels; repeat it for several");
     option("id", id, "The column that identifies a report");
+    option("date", date, "The column that dates a report, for holding out the newest in training");
     option("names", names, "A table that gives label ids readable names");
     option("label_separator", label_separator, "What stands between the labels of a list; by default it is recognised");
     table.describe(option);
@@ -35,6 +39,7 @@ struct Needs {
   bool text = false;
   bool labels = false;
   bool truth = false;  // Labels that are not a model's answers, unless the options name their column.
+  bool dates = false;  // They are read if the file has them.
 };
 
 // Which labels a report's lists could have held, and so deny by leaving them out.
@@ -52,6 +57,7 @@ struct Reports {
   std::vector<std::string> texts;         // Empty strings where a file has labels only.
   std::vector<std::string> text_columns;  // As the options named them.
   bool are_features = false;  // The texts list ARFF features, in no order, and different reports may share one.
+  std::vector<std::optional<std::chrono::year_month>> months;  // Empty unless `Needs` has dates.
   LabelNames names;
   LabelMatrix labels;
   std::vector<LabelScope> scopes;

@@ -1,28 +1,24 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <span>
-
-#include "neural/encoders/config.h"
-#include "neural/ops/ops.h"
-#include "neural/ops/tensor_file.h"
+#include "neural/encoders/encoder.h"
 
 namespace interlock {
 
-// A report's token ids, the classified position first.
-using Tokens = std::span<const std::int32_t>;
-
-// A transformer encoder with a logit for each label: Transformers' `AutoModelForSequenceClassification`, computed on
-// packed tokens with no padding. Copies share their weights.
+// An encoder with a logit for each label. Copies share their weights.
+//
+// Without a window in its configuration it is Transformers' `AutoModelForSequenceClassification`. With one, it reads a
+// report of any length in windows, and each label attends to the tokens of them all (Mullenbach and others, 2018).
 class Classifier {
  public:
   // Weights are named as in Transformers' classifier of the family.
   Classifier(const EncoderConfig& config, std::int64_t labels, const WeightSource& source,
-             std::shared_ptr<const Ops> ops);
+             const std::shared_ptr<const Ops>& ops);
 
-  // [reports, labels]. Dropout applies only when there is `noise` to draw it from.
+  // [reports, labels]. With `noise` it is a training step, which draws dropout and windows from that.
   Tensor logits(std::span<const Tokens> reports, std::optional<Random> noise = std::nullopt) const;
+
+  // Starts label attention: each label attends to the tokens that are like its name, and has the given logit.
+  void start_from_names(std::span<const Tokens> names, std::span<const float> logits) const;
 
   // A copy for prediction with `ops`, on the same device. Make a new one after the weights have changed.
   Classifier frozen(std::shared_ptr<const Ops> ops) const;
@@ -31,23 +27,22 @@ class Classifier {
   const NamedTensors& weights() const { return weights_; }
   const EncoderConfig& config() const { return config_; }
   const Ops& ops() const { return *ops_; }
-  std::int64_t labels() const { return output_.bias.numel(); }
+  std::int64_t labels() const { return labels_; }
 
  private:
-  struct Layer {
-    Linear query, key, value, attention_output, expand, contract;
-    Norm attention_norm, output_norm;
-  };
+  Classifier(const EncoderConfig& config, std::int64_t labels, WeightMaker make, std::shared_ptr<const Ops> ops);
 
-  Tensor embed(std::span<const Tokens> reports) const;
+  Tensor classify_first_tokens(std::span<const Tokens> reports, Noise& noise) const;
+  Tensor attend_by_label(std::span<const Tokens> reports, Noise& noise) const;
 
   EncoderConfig config_;
+  std::int64_t labels_;
   std::shared_ptr<const Ops> ops_;
+  Encoder encoder_;
+  Linear pooler_;  // Without windows.
+  Norm norm_;      // With them.
+  Linear output_;  // With them it gives every label's attention to a token, and then every label's logit there.
   NamedTensors weights_;
-  Tensor words_, positions_, token_types_;
-  Norm embedding_norm_;
-  std::vector<Layer> layers_;
-  Linear pooler_, output_;
 };
 
 }  // namespace interlock

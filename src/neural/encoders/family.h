@@ -10,9 +10,13 @@ namespace interlock {
 // A null name stands for something that the family lacks.
 struct Family {
   const char* model_type;
-  const char* architecture;
+  const char* class_name;  // Starts the names of its classes.
   Activation pooler_activation;
   bool drops_attention_output;
+  double norm_epsilon;  // Where config.json gives none.
+  // JSON objects of the settings that our forward pass assumes: those that config.json may leave out, and the rest.
+  const char* usual_settings;
+  const char* stated_settings;
 
   // Keys of config.json.
   struct {
@@ -20,8 +24,8 @@ struct Family {
     const char* layers;
     const char* heads;
     const char* feed_forward;
-    const char* activation;
     const char* token_types;
+    const char* position_buckets;
     const char* hidden_dropout;
     const char* attention_dropout;
     const char* head_dropout;
@@ -29,6 +33,7 @@ struct Family {
 
   // Names of weights. A layer's parts follow `layers` and the layer's number.
   struct {
+    const char* prefix;  // Of all but the pooler's and the output layer's.
     const char* pooler;
     const char* layers;
     const char* query;

@@ -4,6 +4,7 @@
 #include <ATen/ops/empty.h>
 
 #include "base/hash.h"
+#include "store/weights/torch_file.h"
 
 namespace interlock {
 namespace {
@@ -13,11 +14,19 @@ std::vector<std::string> spellings(const std::string& name, const Family& family
   std::vector<std::string> names{name};
   const std::string stem = name.substr(0, name.rfind('.'));
   if (stem.ends_with("LayerNorm")) names.push_back(stem + (name.ends_with(".bias") ? ".beta" : ".gamma"));
-  const std::string prefix = std::string(family.model_type) + ".";
+  const std::string prefix = std::string(family.names.prefix) + ".";
   if (name.starts_with(prefix)) {
     for (const std::string& full : std::vector(names)) names.push_back(full.substr(prefix.size()));
   }
   return names;
+}
+
+std::pair<Path, TensorFile> read_pretrained(const Path& folder) {
+#if !defined(INTERLOCK_CORE_ONLY)
+  if (!std::filesystem::exists(folder / kWeightsFile))
+    return {folder / kTorchWeightsFile, read_torch_file(folder / kTorchWeightsFile)};
+#endif
+  return {folder / kWeightsFile, read_safetensors(folder / kWeightsFile)};
 }
 
 }  // namespace
@@ -38,9 +47,9 @@ WeightSource stored_weights(const Path& folder) {
 }
 
 WeightSource pretrained_weights(const Path& folder, const Family& family, std::uint64_t seed) {
-  const Path path = folder / kWeightsFile;
-  return [path, file = read_safetensors(path), &family, seed](const std::string& name, at::IntArrayRef shape) {
-    if (name.starts_with("classifier.")) return random_weights(seed)(name, shape);
+  const auto [source, tensors] = read_pretrained(folder);
+  return [path = source, file = tensors, &family, seed](const std::string& name, at::IntArrayRef shape) {
+    if (name.starts_with("classifier.") || name.starts_with(kLabelAttention)) return random_weights(seed)(name, shape);
     for (const std::string& spelling : spellings(name, family)) {
       if (file.tensors.contains(spelling)) return load_tensor(file, path, spelling, shape);
     }

@@ -5,15 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/error.h"
-
 namespace interlock {
 namespace {
 
 using Ids = std::vector<std::int32_t>;
-
-// Text is read in runs of about this many bytes, so that little is read past the last token wanted.
-constexpr std::size_t kRunBytes = 512;
 
 AddedTokenFinder make_finder(const WordPieceModel& model, bool normalized) {
   std::vector<AddedToken> tokens;
@@ -51,18 +46,9 @@ class WordPiece final : public Tokenizer {
         unknown_(model_.roles.at("unk_token").id) {}
 
   Encoding encode(std::string_view text, std::size_t max_tokens) const override {
-    if (max_tokens < 2) throw InputError("a limit of {} tokens leaves no room for the two special ones", max_tokens);
     const bool can_cut = !raw_tokens_.spans_words() && !normalized_tokens_.spans_words();
-    Ids ids = {first_};
-    while (!text.empty() && ids.size() < max_tokens) {
-      const std::string_view run = can_cut ? text.substr(0, text.find(' ', kRunBytes)) : text;
-      encode_run(run, ids);
-      text.remove_prefix(run.size());
-    }
-    const bool truncated = ids.size() >= max_tokens;
-    if (truncated) ids.resize(max_tokens - 1);
-    ids.push_back(last_);
-    return {std::move(ids), truncated};
+    return encode_in_runs(text, max_tokens, {first_, last_}, can_cut,
+                          [&](std::string_view run, Ids& ids) { encode_run(run, ids); });
   }
 
   std::size_t size() const override {
@@ -123,8 +109,8 @@ class WordPiece final : public Tokenizer {
 
 }  // namespace
 
-std::unique_ptr<Tokenizer> load_tokenizer(const Path& folder) {
-  return std::make_unique<WordPiece>(read_wordpiece(folder));
+std::unique_ptr<Tokenizer> make_wordpiece(WordPieceModel model) {
+  return std::make_unique<WordPiece>(std::move(model));
 }
 
 }  // namespace interlock

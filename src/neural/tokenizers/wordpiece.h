@@ -27,6 +27,8 @@ struct WordPieceModel {
 // the options.
 WordPieceModel read_wordpiece(const Path& folder);
 
+std::unique_ptr<Tokenizer> make_wordpiece(WordPieceModel model);
+
 // Writes tokenizer.json and tokenizer_config.json.
 void write_wordpiece(const WordPieceModel& model, const Path& folder);
 

@@ -44,8 +44,8 @@ struct Files {
 void require_one_of(const JsonFile& file, std::string_view key, std::initializer_list<std::string_view> known) {
   const std::optional<std::string_view> name = file.find<std::string_view>(key);
   if (name && std::ranges::find(known, *name) == known.end()) {
-    throw InputError(file.location(), "{} is {:?}, but only BERT's WordPiece tokenizer is supported", key,
-                     name->substr(0, 80));
+    throw InputError(file.location(), "{} is {:?}, but only BERT's WordPiece tokenizer and DeBERTa's are supported",
+                     key, name->substr(0, 80));
   }
 }
 

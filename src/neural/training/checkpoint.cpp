@@ -32,8 +32,14 @@ void write_checkpoint(const Checkpoints& checkpoints, const RunPosition& positio
   save_tensors(checkpoints.file, tensors,
                {{"format", kFormat},
                 {"fingerprint", checkpoints.fingerprint},
+                {"pace", Json(checkpoints.pace).dump()},
                 {"position", place},
                 {"checksum", checksum(place, tensors)}});
+}
+
+double stored_pace(const Checkpoints& checkpoints) {
+  if (!checkpoints.resume || !std::filesystem::exists(checkpoints.file)) return 0;
+  return std::max(0.0, std::strtod(read_safetensors(checkpoints.file).metadata["pace"].c_str(), nullptr));
 }
 
 RunPosition read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors) {

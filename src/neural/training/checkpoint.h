@@ -15,6 +15,9 @@ struct RunPosition {
 // One safetensors file, replaced atomically.
 void write_checkpoint(const Checkpoints& checkpoints, const RunPosition& position, const NamedTensors& tensors);
 
+// That of the checkpoint which is being resumed, or 0.
+double stored_pace(const Checkpoints& checkpoints);
+
 // Fills `tensors` in place. Throws an InputError if the file is damaged, or belongs to another run.
 RunPosition read_checkpoint(const Checkpoints& checkpoints, const NamedTensors& tensors);
 

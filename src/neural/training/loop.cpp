@@ -22,8 +22,8 @@ class Run {
         checkpoints_(checkpoints),
         progress_(progress),
         epoch_steps_((static_cast<std::int64_t>(task.examples) + schedule.batch_size - 1) / schedule.batch_size),
-        total_steps_(epoch_steps_ * schedule.epochs),
-        optimizer_(task.weights, schedule),
+        total_steps_(std::min(epoch_steps_ * schedule.epochs, schedule.steps > 0 ? schedule.steps : INT64_MAX)),
+        optimizer_(task.weights, schedule, task.rate_factor),
         state_(optimizer_.state()) {
     for (const auto& [name, weight] : task.weights) {
       state_["best/" + name] = best_[name] = weight.detach().to(at::kCPU, /*non_blocking=*/false, /*copy=*/true);
@@ -37,7 +37,11 @@ class Run {
   History finish() {
     while (!finished()) {
       take_step();
-      if (position_.steps % epoch_steps_ == 0) end_epoch();
+      if (schedule_.seconds > 0 && since_start_.seconds() > schedule_.seconds && position_.steps < total_steps_) {
+        progress_.note(fmt::format("The time is up after step {} of {}.", position_.steps, total_steps_));
+        total_steps_ = position_.steps;
+      }
+      if (position_.steps % epoch_steps_ == 0 || position_.steps == total_steps_) end_epoch();
       progress_.advance("Training", static_cast<double>(finished() ? total_steps_ : position_.steps),
                         static_cast<double>(total_steps_));
       if (!finished()) save_when_due();
@@ -81,8 +85,8 @@ class Run {
   void end_epoch() {
     History& history = position_.history;
     auto [score, parts] = task_.validate();
-    const EpochResult epoch{std::exchange(position_.epoch_loss, 0) / static_cast<double>(epoch_steps_), score,
-                            std::move(parts)};
+    const auto steps = static_cast<double>((position_.steps - 1) % epoch_steps_ + 1);
+    const EpochResult epoch{std::exchange(position_.epoch_loss, 0) / steps, score, std::move(parts)};
     history.epochs.push_back(epoch);
     if (history.best_epoch == 0 || schedule_.patience == 0 ||
         epoch.score > history.epochs[history.best_epoch - 1].score) {
@@ -90,7 +94,8 @@ class Run {
       for (const auto& [name, weight] : task_.weights) best_.at(name).copy_(weight.detach());
     }
     progress_.note(fmt::format("Epoch {} of {}: loss {:.4f}, validation {} {:.4f}", history.epochs.size(),
-                               schedule_.epochs, epoch.loss, task_.score_name, epoch.score));
+                               (total_steps_ + epoch_steps_ - 1) / epoch_steps_, epoch.loss, task_.score_name,
+                               epoch.score));
   }
 
   void save_when_due() {
@@ -116,6 +121,7 @@ class Run {
   NamedTensors state_;  // The optimizer's, and `best_`.
   RunPosition position_;
   std::vector<std::size_t> order_;
+  Stopwatch since_start_;
   Stopwatch since_saved_;
 };
 

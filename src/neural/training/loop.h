@@ -27,6 +27,7 @@ struct TrainingTask {
   std::function<at::Tensor(const TrainingStep&)> loss;
   std::function<Validated()> validate;  // Called after each epoch.
   std::string score_name = "score";
+  std::function<double(const std::string& weight)> rate_factor;  // Of the schedule's rate; 1 if it is not given.
 };
 
 // Trains the task's weights in place, and leaves them as they were after the best epoch.

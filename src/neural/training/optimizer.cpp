@@ -7,7 +7,6 @@
 #include <ATen/ops/stack.h>
 #include <ATen/ops/zeros_like.h>
 
-#include <array>
 #include <cmath>
 
 namespace interlock {
@@ -15,9 +14,8 @@ namespace {
 
 using at::Tensor;
 
-// Weights that share a decay, in the lists that the fused kernel takes.
+// Weights that share a rate and a decay, in the lists that the fused kernel takes.
 struct Group {
-  double decay;
   std::vector<Tensor> weights, gradients, means, squares;
 };
 
@@ -28,8 +26,12 @@ struct GatheredRows {
 
 }  // namespace
 
-Optimizer::Optimizer(NamedTensors weights, const Schedule& schedule)
-    : weights_(std::move(weights)), weight_decay_(schedule.weight_decay), clip_(schedule.clip) {
+Optimizer::Optimizer(NamedTensors weights, const Schedule& schedule,
+                     std::function<double(const std::string&)> rate_factor)
+    : weights_(std::move(weights)),
+      rate_factor_(std::move(rate_factor)),
+      weight_decay_(schedule.weight_decay),
+      clip_(schedule.clip) {
   for (const auto& [name, weight] : weights_) {
     means_[name] = at::zeros_like(weight);
     squares_[name] = at::zeros_like(weight);
@@ -38,7 +40,7 @@ Optimizer::Optimizer(NamedTensors weights, const Schedule& schedule)
 
 double Optimizer::step(std::int64_t step, double learning_rate) {
   const at::NoGradGuard no_gradients;
-  std::array groups{Group{weight_decay_}, Group{0}};
+  std::map<std::pair<double, double>, Group> groups;
   std::vector<Tensor> gradients;
   std::vector<GatheredRows> gathered;
   for (auto& [name, weight] : weights_) {
@@ -53,7 +55,8 @@ double Optimizer::step(std::int64_t step, double learning_rate) {
     const auto used = [&](const Tensor& whole) {
       return rows.defined() ? gathered.emplace_back(whole, rows, whole.index_select(0, rows)).values : whole;
     };
-    Group& group = groups[weight.dim() > 1 ? 0 : 1];
+    Group& group =
+        groups[{learning_rate * (rate_factor_ ? rate_factor_(name) : 1), weight.dim() > 1 ? weight_decay_ : 0}];
     group.weights.push_back(used(weight));
     group.means.push_back(used(means_[name]));
     group.squares.push_back(used(squares_[name]));
@@ -64,11 +67,11 @@ double Optimizer::step(std::int64_t step, double learning_rate) {
   if (!std::isfinite(norm)) return norm;
   const auto scalar = [&](double value) { return at::full({}, value, gradients.front().options()); };
   const std::optional<Tensor> divisor = clip_ > 0 && norm > clip_ ? std::optional(scalar(norm / clip_)) : std::nullopt;
-  for (const Group& group : groups) {
-    if (group.weights.empty()) continue;
+  for (const auto& [settings, group] : groups) {
+    const auto [rate, decay] = settings;
     const std::vector<Tensor> steps(group.weights.size(), scalar(static_cast<double>(step)));
-    at::_fused_adamw_(group.weights, group.gradients, group.means, group.squares, {}, steps, learning_rate,
-                      /*beta1=*/0.9, /*beta2=*/0.999, group.decay, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false,
+    at::_fused_adamw_(group.weights, group.gradients, group.means, group.squares, {}, steps, rate,
+                      /*beta1=*/0.9, /*beta2=*/0.999, decay, /*eps=*/1e-8, /*amsgrad=*/false, /*maximize=*/false,
                       divisor);
   }
   for (const GatheredRows& part : gathered) part.whole.index_copy_(0, part.rows, part.values);

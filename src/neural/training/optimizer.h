@@ -9,7 +9,7 @@ namespace interlock {
 // A weight with a sparse gradient has only the rows in that gradient updated, moments and decay included.
 class Optimizer {
  public:
-  Optimizer(NamedTensors weights, const Schedule& schedule);
+  Optimizer(NamedTensors weights, const Schedule& schedule, std::function<double(const std::string&)> rate_factor = {});
 
   // Takes step number `step`, counted from 1, and clears the gradients.
   // Returns the norm that they had. If that is not finite, no weight has changed.
@@ -22,6 +22,7 @@ class Optimizer {
   NamedTensors weights_;
   NamedTensors means_;
   NamedTensors squares_;
+  std::function<double(const std::string&)> rate_factor_;
   double weight_decay_;
   double clip_;
 };

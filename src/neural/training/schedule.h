@@ -19,7 +19,9 @@ struct Schedule {
   double clip = 1;   // The largest norm of a step's gradient; 0 for no limit.
   int patience = 2;  // Stop after this many epochs without a better score; 0 runs them all and keeps the last.
   std::uint64_t seed = 0;
-  bool decay = true;  // Without it, the rate stays at its peak.
+  bool decay = true;       // Without it, the rate stays at its peak.
+  std::int64_t steps = 0;  // If positive, the run has at most this many, and its last epoch may be a part of one.
+  double seconds = 0;      // If positive, the run ends after this long wherever it is.
 };
 
 // How a run survives being stopped.
@@ -31,6 +33,7 @@ struct Checkpoints {
   double interval_seconds = 120;
   // Asked after each step. True writes a checkpoint and ends the run with a Failure.
   std::function<bool()> interrupted = [] { return false; };
+  double pace = 0;  // A speed that the run was planned by, if any, which is kept for `stored_pace`.
 };
 
 struct EpochResult {

@@ -12,14 +12,16 @@ namespace {
 
 namespace fs = std::filesystem;
 using Names = std::vector<std::string>;
+using Required = std::vector<RequiredFile>;
 
-[[noreturn]] void refuse_missing(const std::string& name, const std::string& file) {
-  if (!file.ends_with(".safetensors")) throw InputError(Location{name}, "the model has no {}", file);
-  throw InputError(Location{name},
-                   "the model has no {}. Weights are read from one safetensors file, never from pytorch_model.bin, "
-                   "which can hold code; choose a model or revision that has one, or convert it with Transformers' "
-                   "save_pretrained",
-                   file);
+[[noreturn]] void refuse_missing(const std::string& name, const RequiredFile& file) {
+  throw InputError(Location{name}, "the model has no {}{}{}{}", file.name, file.otherwise.empty() ? "" : " and no ",
+                   file.otherwise,
+                   file.name.ends_with(".safetensors") ? "; weights in several files are not read" : "");
+}
+
+bool is_met(const RequiredFile& file, const auto& has) {
+  return has(file.name) || (!file.otherwise.empty() && has(file.otherwise));
 }
 
 // Points to the local folder that a mistyped path is nearest to, if any.
@@ -35,11 +37,12 @@ std::string suggest_folder(const Path& typed) {
 
 // Adds the files to the cache and returns their commit.
 std::string download(const std::string& name, const hub::ModelName& model, const hub::Cache& cache,
-                     const Names& required, const Names& optional, const Progress& progress) try {
+                     const Required& required, const Names& optional, const Progress& progress) try {
   hub::Repository repository(model, hub::connection_settings());
   std::vector<hub::RemoteFile> files;
-  for (const std::string& file : required) {
-    const auto found = repository.find(file);
+  for (const RequiredFile& file : required) {
+    auto found = repository.find(file.name);
+    if (!found.file && !file.otherwise.empty()) found = repository.find(file.otherwise);
     if (!found.file && !found.surely_absent && files.empty()) repository.refuse_unknown(404);
     if (!found.file) refuse_missing(name, file);
     files.push_back(*found.file);
@@ -64,14 +67,15 @@ std::string download(const std::string& name, const hub::ModelName& model, const
   throw Failure("{}: cannot write: {}; set HF_HOME to another folder", error.path1().string(), error.code().message());
 }
 
-Pretrained fetch_from_hub(const std::string& name, const hub::ModelName& model, const Names& required,
+Pretrained fetch_from_hub(const std::string& name, const hub::ModelName& model, const Required& required,
                           const Names& optional, const Progress& progress) {
   const Path root = hub::cache_folder();
   const hub::Cache cache(root, model.repository);
   std::string commit = cache.commit_of(model.revision).value_or("");
   const auto has = [&](const std::string& file) { return cache.has(commit, file); };
   const auto is_absent = [&](const std::string& file) { return cache.is_known_absent(commit, file); };
-  const bool usable = !commit.empty() && std::ranges::all_of(required, has);
+  const bool usable =
+      !commit.empty() && std::ranges::all_of(required, [&](const RequiredFile& file) { return is_met(file, has); });
   const bool whole = usable && (std::ranges::any_of(optional, has) || std::ranges::all_of(optional, is_absent));
 
   if (!usable && hub::is_offline()) {
@@ -93,12 +97,13 @@ Pretrained fetch_from_hub(const std::string& name, const hub::ModelName& model, 
 
 }  // namespace
 
-Pretrained fetch_pretrained(const std::string& name, const Names& required, const Names& optional,
+Pretrained fetch_pretrained(const std::string& name, const Required& required, const Names& optional,
                             const Progress& progress) {
   std::error_code ignored;
   if (fs::is_directory(name, ignored)) {
-    for (const std::string& file : required) {
-      if (!fs::is_regular_file(Path(name) / file, ignored)) refuse_missing(name, file);
+    for (const RequiredFile& file : required) {
+      if (!is_met(file, [&](const std::string& own) { return fs::is_regular_file(Path(name) / own, ignored); }))
+        refuse_missing(name, file);
     }
     return {.folder = name};
   }

@@ -1,17 +1,14 @@
 #include "store/weights/safetensors.h"
 
-#include <sys/mman.h>
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <bit>
-#include <cerrno>
 #include <cstring>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "base/error.h"
 #include "store/json_file.h"
+#include "store/weights/mapping.h"
 
 // The format: the header's length in 8 bytes, the header in JSON, then every tensor's bytes with no gap.
 namespace interlock {
@@ -23,15 +20,6 @@ constexpr std::size_t length_bytes = sizeof(std::uint64_t);
 constexpr std::uint64_t max_header_bytes = 16 << 20;
 constexpr std::string_view metadata_key = "__metadata__";
 
-// 0 for an unknown type.
-std::size_t element_bytes(std::string_view dtype) {
-  static const std::map<std::string_view, std::size_t> sizes{
-      {"BOOL", 1}, {"U8", 1},  {"I8", 1},  {"F8_E4M3", 1}, {"F8_E5M2", 1}, {"U16", 2}, {"I16", 2}, {"F16", 2},
-      {"BF16", 2}, {"U32", 4}, {"I32", 4}, {"F32", 4},     {"U64", 8},     {"I64", 8}, {"F64", 8}};
-  const auto found = sizes.find(dtype);
-  return found == sizes.end() ? 0 : found->second;
-}
-
 // Whether the type and shape account for exactly the tensor's bytes.
 bool fills_its_bytes(const TensorView& tensor) {
   std::uint64_t size = element_bytes(tensor.dtype);
@@ -42,28 +30,7 @@ bool fills_its_bytes(const TensorView& tensor) {
   return size == tensor.bytes.size();
 }
 
-struct Mapping {
-  std::shared_ptr<const void> owner;
-  std::string_view bytes;
-};
-
-Mapping map_file(const Path& path) {
-  const FileHandle file = open_for_reading(path);
-  struct stat status{};
-  if (::fstat(::fileno(file.get()), &status) != 0 || status.st_size < std::int64_t{length_bytes}) {
-    throw InputError(Location{path}, "too short to be a safetensors file");
-  }
-  const auto size = static_cast<std::size_t>(status.st_size);
-  void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, ::fileno(file.get()), 0);
-  if (start == MAP_FAILED) throw Failure("{}: cannot map into memory: {}", path.string(), std::strerror(errno));
-  return {.owner = std::shared_ptr<void>(start, [size](void* address) { ::munmap(address, size); }),
-          .bytes = {static_cast<const char*>(start), size}};
-}
-
 std::string_view header_of(std::string_view file, const Location& where) {
-  if (file.starts_with("version https://git-lfs")) {
-    throw InputError(where, "this is a Git LFS pointer, not the weights; run `git lfs pull` in its folder");
-  }
   std::uint64_t length = 0;
   std::memcpy(&length, file.data(), length_bytes);
   file.remove_prefix(length_bytes);
@@ -131,6 +98,14 @@ void check_layout(const TensorFile& file, std::span<const std::byte> data, const
 }
 
 }  // namespace
+
+std::size_t element_bytes(std::string_view dtype) {
+  static const std::map<std::string_view, std::size_t> sizes{
+      {"BOOL", 1}, {"U8", 1},  {"I8", 1},  {"F8_E4M3", 1}, {"F8_E5M2", 1}, {"U16", 2}, {"I16", 2}, {"F16", 2},
+      {"BF16", 2}, {"U32", 4}, {"I32", 4}, {"F32", 4},     {"U64", 8},     {"I64", 8}, {"F64", 8}};
+  const auto found = sizes.find(dtype);
+  return found == sizes.end() ? 0 : found->second;
+}
 
 TensorFile read_safetensors(const Path& path) {
   const Location where{path};

@@ -25,6 +25,9 @@ struct TensorFile {
   std::shared_ptr<const void> mapping;  // Keeps the views of a file that was read valid.
 };
 
+// 0 for an unknown type.
+std::size_t element_bytes(std::string_view dtype);
+
 // Maps the file into memory, and checks every shape and offset against its size.
 TensorFile read_safetensors(const Path& path);
 

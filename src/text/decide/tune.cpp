@@ -66,18 +66,26 @@ void choose_rule_costs(TextModel& model, const Matrix<float>& scores, const Labe
 
 }  // namespace
 
-void tune_decisions(TextModel& model, const Matrix<float>& logits, const LabelMatrix& truth,
-                    std::span<const float> base, const TrainOptions& options, const Progress& progress) {
-  if (!options.follows_paper()) model.calibrator = Calibrator(logits, truth, base);
-  const Matrix<float> scores = to_scores(model.calibrator(logits));
+void tune_decisions(TextModel& model, const Scored& validation, const Scored& more, const TrainOptions& options,
+                    const Progress& progress) {
+  const LabelMatrix& truth = validation.truth;
+  const Matrix<float> scores = to_scores(model.calibrator(validation.logits));
+  Matrix<float> all_scores = scores;
+  LabelMatrix all_truth = truth;
+  const Matrix<float> more_scores = to_scores(more.logits);
+  for (std::size_t row = 0; row < more_scores.rows(); ++row) {
+    all_scores.append(more_scores.row(row));
+    all_truth.append(more.truth.row(row));
+  }
+  model.rule_costs.clear();
   model.thresholds = !options.tune_thresholds  ? std::vector(truth.columns(), 0.5F)
                      : options.follows_paper() ? tune_thresholds(scores, truth)
-                                               : calibrated_thresholds(scores, truth);
+                                               : calibrated_thresholds(all_scores, all_truth);
   for (const RecallGoal& goal : model.recall_goals) {
     model.thresholds[goal.label] = std::min(model.thresholds[goal.label], recall_threshold(goal, scores, truth));
   }
   if (!options.follows_paper() && !std::ranges::all_of(model.rules, &Rule::hard))
-    choose_rule_costs(model, scores, truth, progress);
+    choose_rule_costs(model, all_scores, all_truth, progress);
   if (model.recall_goals.empty()) return;
 
   const Scores reached = score(truth, Decider(model).decide(scores).labels);

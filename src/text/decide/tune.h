@@ -5,9 +5,16 @@
 
 namespace interlock {
 
-// Sets the model's calibrator, thresholds and rule costs from the validation reports' logits, and measures its recall
-// goals. The paper's recipe calibrates nothing, and gives soft rules no say. `base` is as for `fit_platt`.
-void tune_decisions(TextModel& model, const Matrix<float>& logits, const LabelMatrix& truth,
-                    std::span<const float> base, const TrainOptions& options, const Progress& progress);
+// Reports' logits, from weights that were not trained on them, and their true labels.
+struct Scored {
+  Matrix<float> logits;
+  LabelMatrix truth;
+};
+
+// Sets the thresholds and rule costs of a model that has its calibrator, and measures its recall goals.
+// `more` has calibrated logits of further reports, or none. They steady the thresholds and costs, but recall is
+// promised on `validation` alone. The paper's recipe gives soft rules no say.
+void tune_decisions(TextModel& model, const Scored& validation, const Scored& more, const TrainOptions& options,
+                    const Progress& progress);
 
 }  // namespace interlock

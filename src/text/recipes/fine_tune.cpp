@@ -1,11 +1,14 @@
-#include "base/hash.h"
+#include <numeric>
+
+#include "base/error.h"
 #include "logic/rules/losses.h"
 #include "neural/encoders/weights.h"
 #include "neural/losses/losses.h"
 #include "neural/training/loop.h"
-#include "store/hub/hub.h"
+#include "stats/platt.h"
 #include "text/recipes/fit.h"
 #include "text/recipes/recipe.h"
+#include "text/recipes/validation.h"
 #include "text/scorers/transformer.h"
 
 namespace interlock {
@@ -35,54 +38,105 @@ class Objective {
   double beta_;
 };
 
-}  // namespace
+class FineTuner {
+ public:
+  FineTuner(const Course& course, const Path& folder)
+      : course_(course),
+        config_(as_trained(read_config(folder), course.options)),
+        tokenizer_(folder, config_, course.options.max_tokens.value_or(kWholeReport)),
+        classifier_(config_, std::ssize(course.reports.names.list()),
+                    pretrained_weights(folder, *config_.family, course.options.seed),
+                    make_ops(course.device, Use::training)),
+        encodings_(tokenizer_.encode(course.reports.texts)) {}
 
-Fitted fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions options, const DeviceOptions& device,
-                 const std::function<double(const Matrix<float>&)>& judge, Checkpoints checkpoints,
-                 const Progress& progress) {
-  const std::shared_ptr<const Ops> ops = make_ops(device, Use::training);
-  const Hardware hardware = ops->device().is_cpu() ? Hardware::cpu : Hardware::gpu;
-  options.encoder = choose_encoder(options, hardware);
-  const Pretrained encoder = fetch_pretrained(options.encoder, {kConfigFile, kWeightsFile},
-                                              {std::begin(kTokenizerFiles), std::end(kTokenizerFiles)}, progress);
-  const EncoderConfig config = read_config(encoder.folder);
-  const ReportTokenizer tokenizer(encoder.folder, config, choose_max_tokens(options, hardware, config));
-  const Schedule schedule = choose_schedule(options, config, lesson.examples.size());
-  const Classifier classifier(config, static_cast<std::int64_t>(reports.names.size()),
-                              pretrained_weights(encoder.folder, *config.family, schedule.seed), ops);
-
-  const std::vector<Encoding> encodings = tokenizer.encode(reports.texts);
-  progress.note(fmt::format("Fine-tuning {} on {} in {}: up to {} epochs at the rate {:.2g}.", options.encoder,
-                            ops->device().str(), to_string(ops->precision()), schedule.epochs, schedule.learning_rate));
-  if (const auto cut = std::ranges::count_if(encodings, &Encoding::truncated); cut > 0) {
-    progress.note(fmt::format("{} of {} reports are read only as far as token {} (--max-tokens).", cut, reports.size(),
-                              tokenizer.max_tokens()));
+  Fitted operator()(const Lesson& lesson) {
+    learned_ == 0 ? learn(lesson) : catch_up(lesson);
+    learned_ = lesson.examples.size();
+    if (!logits_) logits_ = score(lesson);
+    return {std::make_shared<TransformerScorer>(tokenizer_, classifier_, course_.device), *logits_, history_};
   }
 
-  options.max_tokens = tokenizer.max_tokens();
-  options.epochs = schedule.epochs;
-  options.learning_rate = schedule.learning_rate;
-  const std::string provenance = provenance_of(reports, options, encoder.revision);
-  checkpoints.fingerprint = fmt::format("{:016x}", hash64(provenance + to_text(lesson.rules)));
+ private:
+  void learn(const Lesson& lesson) {
+    const TrainOptions& options = course_.options;
+    Schedule schedule = schedule_of(options);
+    schedule.seconds = course_.seconds;
+    course_.progress.note(
+        fmt::format("Fine-tuning {} on {} in {}: up to {} at the rate {:.2g}.", options.encoder,
+                    classifier_.ops().device().str(), to_string(classifier_.ops().precision()),
+                    options.steps ? fmt::format("{} steps", schedule.steps) : fmt::format("{} epochs", schedule.epochs),
+                    schedule.learning_rate));
+    if (const auto cut = std::ranges::count_if(encodings_, &Encoding::truncated); cut > 0) {
+      course_.progress.note(fmt::format("{} of {} reports are read only as far as token {} (--max-tokens).", cut,
+                                        encodings_.size(), tokenizer_.max_tokens()));
+    }
+    if (config_.window > 0) {
+      const std::vector<Encoding> names = tokenizer_.encode(course_.reports.names.list());
+      classifier_.start_from_names(tokens_of(names), base_logits(lesson.targets));
+    }
+    TrainingTask task = task_of(lesson);
+    const LabelMatrix truth = course_.reports.labels.select(lesson.validation_rows);
+    task.validate = [&] { return Validated{validation_f1(logits_.emplace(score(lesson)), truth, options)}; };
+    history_ = train(task, schedule, course_.checkpoints, course_.progress);
+    if (history_.best_epoch != std::ssize(history_.epochs)) logits_.reset();
+  }
 
-  const Objective objective(lesson, reports.names, options);
-  const auto loss = [&](const TrainingStep& step) {
-    std::vector<Tokens> tokens;
-    for (const std::size_t example : step.batch) tokens.emplace_back(encodings[lesson.examples[example]].ids);
-    return objective(classifier.logits(tokens, step.noise), lesson.targets.select(step.batch));
-  };
-  const std::vector<std::string> validating = select(reports.texts, lesson.validation_rows);
-  const auto validation_logits = [&] {
-    return TransformerScorer(tokenizer, classifier, device).logits(validating, {});
-  };
-  const TrainingTask task{.weights = classifier.weights(),
-                          .examples = lesson.examples.size(),
-                          .loss = loss,
-                          .validate = [&] { return Validated{judge(validation_logits())}; },
-                          .score_name = "micro-F1"};
-  History history = train(task, schedule, checkpoints, progress);
-  return {std::make_shared<TransformerScorer>(tokenizer, classifier, device), validation_logits(), std::move(history),
-          provenance};
-}
+  // One gentle pass over the examples that are new, among old ones so that those are not forgotten.
+  void catch_up(const Lesson& whole) {
+    Schedule schedule = schedule_of(course_.options);
+    schedule.epochs = 1;
+    schedule.steps = 0;
+    schedule.learning_rate *= kCatchUpRate;
+    ++schedule.seed;
+    std::vector<std::size_t> chosen(learned_);
+    std::iota(chosen.begin(), chosen.end(), 0);
+    Random(schedule.seed).shuffle(chosen);
+    chosen.resize(std::min(learned_, kOldForEachNew * (whole.examples.size() - learned_)));
+    for (std::size_t i = learned_; i < whole.examples.size(); ++i) chosen.push_back(i);
+
+    TrainingTask task = task_of(whole);
+    task.examples = chosen.size();
+    task.validate = [] { return Validated{}; };
+    task.loss = [&, loss = task.loss](const TrainingStep& step) {
+      if (!course_.checkpoints.file.empty() && course_.checkpoints.interrupted())
+        throw Failure("stopped near the end of training; repeat the command with --resume");
+      return loss({select(chosen, step.batch), step.noise});
+    };
+    train(task, schedule, {}, {.advance = course_.progress.advance});
+    logits_.reset();
+  }
+
+  TrainingTask task_of(const Lesson& lesson) const {
+    const auto loss = [&, objective =
+                              Objective(lesson, course_.reports.names, course_.options)](const TrainingStep& step) {
+      std::vector<Tokens> tokens;
+      for (const std::size_t example : step.batch) tokens.emplace_back(encodings_[lesson.examples[example]].ids);
+      return objective(classifier_.logits(tokens, step.noise), lesson.targets.select(step.batch));
+    };
+    return {.weights = classifier_.weights(),
+            .examples = lesson.examples.size(),
+            .loss = loss,
+            .score_name = "micro-F1",
+            .rate_factor = [this](const std::string& weight) { return rate_factor(weight, config_); }};
+  }
+
+  Matrix<float> score(const Lesson& lesson) const {
+    return TransformerScorer(tokenizer_, classifier_, course_.device)
+        .logits(select(course_.reports.texts, lesson.validation_rows), {});
+  }
+
+  const Course& course_;
+  EncoderConfig config_;
+  ReportTokenizer tokenizer_;
+  Classifier classifier_;
+  std::vector<Encoding> encodings_;
+  std::size_t learned_ = 0;  // How many of the lesson's examples it has been trained on.
+  History history_;
+  std::optional<Matrix<float>> logits_;  // Of the validation rows, if they are known for the present weights.
+};
+
+}  // namespace
+
+Learner transformer_learner(const Course& course, const Path& folder) { return FineTuner(course, folder); }
 
 }  // namespace interlock

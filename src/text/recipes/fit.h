@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "neural/ops/device_options.h"
+#include "text/decide/tune.h"
 #include "text/recipes/lesson.h"
 #include "text/scorers/scorer.h"
 
@@ -12,18 +13,33 @@ struct Fitted {
   std::shared_ptr<const Scorer> scorer;
   Matrix<float> logits;  // Of the lesson's validation rows, each from weights that were not trained on it.
   History history;
-  std::string provenance;  // As in `TextModel`.
+  // Set if the scorer's logits are calibrated as they are: more such logits, from a part of it, to tune decisions on.
+  std::optional<Scored> calibrated;
 };
 
-// NASP-T's training: a pretrained encoder under weighted cross-entropy and a rule loss.
-// `judge` gives the F1 of the validation rows' logits. The fingerprint of `checkpoints` is filled in here.
-Fitted fine_tune(const Reports& reports, const Lesson& lesson, TrainOptions options, const DeviceOptions& device,
-                 const std::function<double(const Matrix<float>&)>& judge, Checkpoints checkpoints,
-                 const Progress& progress);
+// Fits a scorer to a lesson. A second call brings that lesson with its held-out reports, and may build on the first.
+using Learner = std::function<Fitted(const Lesson&)>;
+
+// What training is given. It must outlive the learners that are made from it.
+struct Course {
+  const Reports& reports;
+  TrainOptions options;  // As planned.
+  DeviceOptions device;
+  Checkpoints checkpoints;
+  Progress progress;
+  double seconds = 0;  // How long fine-tuning may take at most, or 0.
+};
 
 // Logistic regression on n-grams, under the same losses. It takes seconds, and writes no checkpoint.
-Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress);
+Learner ngram_learner(const Course& course);
 
+// The encoder in `folder`, fine-tuned under cross-entropy and a rule loss.
+Learner transformer_learner(const Course& course, const Path& folder);
+
+// Both, weighted on the validation reports.
+Learner blend_learner(const Course& course, Learner ngrams, Learner transformer);
+
+// JSON, as in `TextModel`.
 std::string provenance_of(const Reports& reports, const TrainOptions& options, const std::string& revision);
 
 }  // namespace interlock

@@ -35,10 +35,9 @@ decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelName
       };
 }
 
-}  // namespace
-
 Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress) {
   constexpr std::size_t kFolds = 4;
+  constexpr int kEpochs = 6;
   constexpr std::size_t kMostWeights = 20'000'000;
   const Pairs pairs = choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
@@ -60,8 +59,8 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
   const auto fit_without = [&](std::optional<std::size_t> fold) {
     LinearProblem problem{.features = vocabulary.features(),
                           .labels = reports.names.size(),
-                          .c = 3,
-                          .epochs = options.epochs.value_or(6),
+                          .c = options.follows_paper() ? 3 : 1.5,
+                          .epochs = options.uses_ngrams() ? options.epochs.value_or(kEpochs) : kEpochs,
                           .positive_weights = weighted ? positive_weights(lesson.targets) : std::vector<float>(),
                           .extra = rule_slopes(lesson, reports.names, options),
                           .seed = static_cast<std::uint64_t>(options.seed)};
@@ -69,6 +68,7 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
       if (folds[lesson.examples[i]] != fold)
         problem.examples.push_back({features[lesson.examples[i]], offsets, lesson.targets.row(i)});
     }
+    if (!options.follows_paper()) problem.variances = telling_variances(problem);
     Matrix<float> weights = fit_linear(problem);
     for (std::size_t label = 0; label < offsets.size(); ++label) {
       weights(weights.rows() - 1, label) += offsets[label] / NgramVocabulary::kConstant;
@@ -89,8 +89,14 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
     if (fold == kFolds) weights = std::move(own);
   });
   fitted.scorer = std::make_shared<NgramScorer>(pairs, std::move(vocabulary), std::move(weights));
-  fitted.provenance = provenance_of(reports, options, "");
   return fitted;
+}
+
+}  // namespace
+
+Learner ngram_learner(const Course& course) {
+  return
+      [&course](const Lesson& lesson) { return fit_ngrams(course.reports, lesson, course.options, course.progress); };
 }
 
 }  // namespace interlock

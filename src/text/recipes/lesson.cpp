@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
+#include <utility>
 
 #include "logic/asp/merge.h"
 #include "logic/rules/augment.h"
 #include "stats/split.h"
+#include "text/recipes/newest.h"
 #include "text/report_hash.h"
 
 namespace interlock {
@@ -26,6 +29,49 @@ void require_negatives(const Reports& reports) {
 
 bool has_positive(const LabelMatrix& labels) { return std::ranges::count(labels.values(), Truth::yes) > 0; }
 
+void split(Lesson& lesson, const Reports& reports, const TrainOptions& options) {
+  std::vector<std::uint64_t> hashes(reports.size());
+  std::ranges::transform(reports.texts, hashes.begin(), report_hash);
+  lesson.cross_validates = options.uses_ngrams() && !options.follows_paper();
+  const double validation = lesson.cross_validates ? 0 : options.validation.value_or(kUsualShare);
+  const double holdout = options.holdout.value_or(kUsualShare);
+  const std::vector<std::size_t> newest = options.newest.value_or(!options.follows_paper())
+                                              ? newest_rows(reports, hashes, holdout)
+                                              : std::vector<std::size_t>();
+
+  std::vector<std::size_t> rest(reports.size());
+  std::iota(rest.begin(), rest.end(), 0);
+  std::erase_if(rest, [&](std::size_t row) { return std::ranges::binary_search(newest, row); });
+  const std::array shares{1 - validation - holdout, validation, newest.empty() ? holdout : 0};
+  const auto parts = stratified_split(reports.labels.select(rest), select(hashes, rest), shares, options.seed);
+  lesson.training_rows = select(rest, parts[0]);
+  lesson.validation_rows = select(rest, parts[lesson.cross_validates ? 0 : 1]);
+  lesson.holdout_rows = newest.empty() ? select(rest, parts[2]) : newest;
+  if (newest.empty()) return;
+  const std::chrono::year_month first =
+      std::ranges::min(select(reports.months, newest)).value_or(std::chrono::year_month{});
+  lesson.holdout_from =
+      fmt::format("{:04}-{:02}", static_cast<int>(first.year()), static_cast<unsigned>(first.month()));
+}
+
+void add_examples(Lesson& lesson, const Reports& reports, std::span<const std::size_t> rows, bool augments) {
+  const LabelMatrix labels = reports.labels.select(rows);
+  const auto add = [&](std::size_t row, std::span<const Truth> targets) {
+    lesson.examples.push_back(row);
+    lesson.targets.append(targets);
+  };
+  for (std::size_t i = 0; i < rows.size(); ++i) add(rows[i], labels.row(i));
+  if (!augments) return;
+  const Augmented extra = augment(lesson.rules, reports.names, labels);
+  for (std::size_t i = 0; i < extra.sources.size(); ++i) add(rows[extra.sources[i]], extra.labels.row(i));
+}
+
+void learn_too(Lesson& lesson, const Reports& reports, const std::vector<std::size_t>& rows, bool augments) {
+  add_examples(lesson, reports, rows, augments);
+  lesson.training_rows.insert(lesson.training_rows.end(), rows.begin(), rows.end());
+  if (lesson.cross_validates) lesson.validation_rows = lesson.training_rows;
+}
+
 }  // namespace
 
 Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
@@ -33,31 +79,28 @@ Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOp
   require_labels(expert, reports.names);
   require_negatives(reports);
 
-  Lesson lesson;
-  std::vector<std::uint64_t> hashes(reports.size());
-  std::ranges::transform(reports.texts, hashes.begin(), report_hash);
-  lesson.cross_validates = options.uses_ngrams() && !options.follows_paper();
-  const double validation = lesson.cross_validates ? 0 : options.validation;
-  const std::array shares{1 - validation - options.holdout, validation, options.holdout};
-  const auto parts = stratified_split(reports.labels, hashes, shares, options.seed);
-  lesson.examples = lesson.training_rows = parts[0];
-  lesson.validation_rows = parts[lesson.cross_validates ? 0 : 1];
-  lesson.holdout_rows = parts[2];
-  lesson.targets = reports.labels.select(lesson.training_rows);
-  if (!has_positive(lesson.targets) || !has_positive(reports.labels.select(lesson.validation_rows))) {
+  Lesson lesson{.targets = {0, reports.names.size()}};
+  split(lesson, reports, options);
+  const LabelMatrix training = reports.labels.select(lesson.training_rows);
+  if (!has_positive(training) || !has_positive(reports.labels.select(lesson.validation_rows))) {
     throw InputError("{} reports are too few: training and validation each need labelled reports with different texts",
                      reports.size());
   }
 
   lesson.rules =
-      options.mine ? merge_rules(expert, mine_rules(reports.names, lesson.targets, options.mining), progress) : expert;
-  if (options.augment.value_or(true)) {
-    const Augmented extra = augment(lesson.rules, reports.names, lesson.targets);
-    for (std::size_t i = 0; i < extra.sources.size(); ++i) {
-      lesson.examples.push_back(lesson.training_rows[extra.sources[i]]);
-      lesson.targets.append(extra.labels.row(i));
-    }
-  }
+      options.mine ? merge_rules(expert, mine_rules(reports.names, training, options.mining), progress) : expert;
+  add_examples(lesson, reports, lesson.training_rows, options.augment.value_or(true));
+  return lesson;
+}
+
+Lesson with_holdout(Lesson lesson, const Reports& reports, const TrainOptions& options) {
+  learn_too(lesson, reports, std::exchange(lesson.holdout_rows, {}), options.augment.value_or(true));
+  return lesson;
+}
+
+Lesson cross_validating(Lesson lesson, const Reports& reports) {
+  lesson.cross_validates = true;
+  learn_too(lesson, reports, std::exchange(lesson.validation_rows, {}), /*augments=*/false);
   return lesson;
 }
 

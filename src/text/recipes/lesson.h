@@ -11,6 +11,7 @@ struct Lesson {
   std::vector<std::size_t> training_rows;
   std::vector<std::size_t> validation_rows;
   std::vector<std::size_t> holdout_rows;
+  std::string holdout_from;  // Such as "2024-03", if those are the newest months.
   // The validation rows are then the training rows too, each scored by a model that was fitted without it.
   bool cross_validates = false;
   Rules rules;  // The expert's, then those mined from the training rows.
@@ -23,5 +24,11 @@ struct Lesson {
 // Throws an InputError for a rule with an unknown label, a label that is never known to be absent, or too few reports.
 Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
                       const Progress& progress = {});
+
+// With the held-out rows learned too. Their examples come last.
+Lesson with_holdout(Lesson lesson, const Reports& reports, const TrainOptions& options);
+
+// With the validation rows after the training rows, and all of them cross-validated.
+Lesson cross_validating(Lesson lesson, const Reports& reports);
 
 }  // namespace interlock

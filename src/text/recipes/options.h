@@ -4,17 +4,25 @@
 #include <string>
 
 #include "base/json.h"
+#include "data/reports/reports.h"
 #include "logic/rules/mining.h"
 #include "neural/training/schedule.h"
 
 namespace interlock {
 
+inline constexpr double kUsualShare = 0.1;  // Of the reports, to validate on and to hold out.
+
 // Everything that decides which model training gives. The recipe fills in what is left empty.
 struct TrainOptions {
   std::string recipe = "default";
   std::string encoder;
+  std::string budget;
+  std::optional<bool> blend;
   std::optional<int> max_tokens;
+  std::optional<int> window;
+  std::optional<int> layers;
   std::optional<int> epochs;
+  std::optional<int> steps;
   std::optional<double> learning_rate;
   int batch_size = Schedule().batch_size;
   double warmup = Schedule().warmup;
@@ -26,8 +34,9 @@ struct TrainOptions {
   std::optional<double> beta;
   std::string rule_loss = "fuzzy";
   bool tune_thresholds = true;
-  double validation = 0.1;
-  double holdout = 0.1;
+  std::optional<double> validation;
+  std::optional<double> holdout;
+  std::optional<bool> newest;
   int seed = 0;
   bool mine = false;
   MiningOptions mining;
@@ -36,12 +45,19 @@ struct TrainOptions {
 
   bool follows_paper() const { return recipe == "paper"; }
   bool uses_ngrams() const { return encoder == "ngram"; }
+  bool blends() const { return !uses_ngrams() && blend.value_or(!follows_paper()); }
+  bool speaks_of_transformer() const { return max_tokens || window || layers || steps || learning_rate; }
 
   void describe(auto&& option) {
     option("recipe", recipe, "default, which suits the machine, or paper, which follows NASP-T");
     option("encoder", encoder, "A Hugging Face name, name@revision, a folder, or ngram for a linear model");
-    option("max_tokens", max_tokens, "How many tokens of a report are read");
+    option("budget", budget, "Train the best model that fits this time, such as 10m or 2h");
+    option("blend", blend, "Blend the transformer with n-grams");
+    option("max_tokens", max_tokens, "How many tokens of a report a transformer reads; by default, all");
+    option("window", window, "How many tokens it reads together, under an attention for each label");
+    option("layers", layers, "Keep only this many of the encoder's first layers");
     option("epochs", epochs, "The most passes over the training reports");
+    option("steps", steps, "The most steps, if those end before the epochs do");
     option("learning_rate", learning_rate, "AdamW's rate at the end of the warm-up");
     option("batch_size", batch_size, "Reports in a step");
     option("warmup", warmup, "The share of the steps over which the rate rises");
@@ -55,7 +71,8 @@ struct TrainOptions {
     option("tune_thresholds", tune_thresholds,
            "Tune each label's threshold on the validation reports, or use 0.5 (on)");
     option("validation", validation, "The share of the reports that chooses the epoch and the thresholds");
-    option("holdout", holdout, "The share of the reports that is kept for the final scores alone");
+    option("holdout", holdout, "The share of the reports that is scored before the model may learn it");
+    option("newest", newest, "Hold out the newest months, where reports are dated");
     option("seed", seed, "Fixes the split, the new weights, the order of reports and dropout");
     option("mine", mine, "Mine rules from the training reports, and add them to --rules");
     mining.describe(option);
@@ -68,7 +85,7 @@ struct TrainOptions {
 void check_options(const TrainOptions& options);
 
 // With the choices made that do not depend on the machine. A list of features can only be read as n-grams.
-TrainOptions with_defaults(TrainOptions options, bool reads_features);
+TrainOptions with_defaults(TrainOptions options, const Reports& reports);
 
 Json options_json(TrainOptions options);
 

@@ -12,10 +12,11 @@ struct Training {
   Lesson lesson;
   History history;
   std::optional<Evaluation> holdout;  // On reports that chose no weight, rule, epoch or threshold, if there are any.
+  bool learned_holdout = false;       // After those were scored.
 };
 
 // Splits the reports, mines and augments, fits a scorer, tunes the decisions, and scores the held-out reports.
-// A cross-validated model is then fitted again, with those reports too.
+// Under the default recipe, the model then learns those too.
 // Throws a Failure if training diverges or gives a model that ignores its input.
 Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& given,
                           const DeviceOptions& device = {}, const Checkpoints& checkpoints = {},

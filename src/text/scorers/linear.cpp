@@ -18,11 +18,24 @@ namespace {
 }
 
 [[gnu::target_clones("avx2", "default")]] void scatter(const float* __restrict steps, std::span<const Feature> features,
-                                                       Matrix<float>& weights) {
+                                                       const Matrix<float>& variances, Matrix<float>& weights) {
   for (const auto [index, value] : features) {
     const std::span<float> row = weights.row(index);
-    for (std::size_t label = 0; label < row.size(); ++label) row[label] += value * steps[label];
+    const float* __restrict own = variances.row(index).data();
+    for (std::size_t label = 0; label < row.size(); ++label) row[label] += value * own[label] * steps[label];
   }
+}
+
+// [examples, labels]: how far a step in an example's dual moves its own logit.
+Matrix<float> leverages(const LinearProblem& problem, const Matrix<float>& variances) {
+  Matrix<float> sums(problem.examples.size(), problem.labels);
+  Features squares;
+  for (std::size_t row = 0; row < sums.rows(); ++row) {
+    squares.clear();
+    for (const auto [index, value] : problem.examples[row].features) squares.push_back({index, value * value});
+    add_logits(variances, squares, sums.row(row));
+  }
+  return sums;
 }
 
 }  // namespace
@@ -31,12 +44,43 @@ void add_logits(const Matrix<float>& weights, std::span<const Feature> features,
   gather(weights, features, logits.data());
 }
 
+Matrix<float> telling_variances(const LinearProblem& problem) {
+  // Counts at first: of the examples that have each feature, and of those that have it with each label.
+  std::vector<float> counts(problem.features);
+  Matrix<float> variances(problem.features, problem.labels);
+  std::vector<double> totals(problem.labels, 1);
+  double total = 2;
+  for (const auto& [features, offsets, truth] : problem.examples) {
+    total += static_cast<double>(features.size());
+    for (const Feature feature : features) ++counts[feature.index];
+    for (std::size_t label = 0; label < problem.labels; ++label) {
+      if (truth[label] != Truth::yes) continue;
+      totals[label] += static_cast<double>(features.size());
+      for (const Feature feature : features) ++variances(feature.index, label);
+    }
+  }
+  constexpr float kImagined = 5;  // Examples of each feature in which the label is as common as anywhere.
+  std::vector<float> usual(problem.labels);
+  std::ranges::transform(totals, usual.begin(), [&](double own) { return std::min(own / total, 0.999); });
+  for (std::size_t feature = 0; feature < problem.features; ++feature) {
+    for (std::size_t label = 0; label < problem.labels; ++label) {
+      const float yes = variances(feature, label) + kImagined * usual[label];
+      const float no = counts[feature] - variances(feature, label) + kImagined * (1 - usual[label]);
+      variances(feature, label) = 1 + std::abs(std::log(yes * (1 - usual[label]) / (no * usual[label])));
+    }
+  }
+  return variances;
+}
+
 Matrix<float> fit_linear(const LinearProblem& problem) {
   const std::size_t labels = problem.labels;
   const auto c = static_cast<float>(problem.c);
-  // The weights are always c times the sum of each example's features times its duals. At the optimum, a dual is
-  // minus the loss's slope in that logit.
+  // The weights are always c times the sum of each example's features times its duals and the variances. At the
+  // optimum, a dual is minus the loss's slope in that logit.
   Matrix<float> weights(problem.features, labels);
+  const Matrix<float> ones(problem.variances.rows() > 0 ? 0 : problem.features, labels, 1);
+  const Matrix<float>& variances = problem.variances.rows() > 0 ? problem.variances : ones;
+  const Matrix<float> norms = leverages(problem, variances);
   Matrix<float> duals(problem.examples.size(), labels);
   std::vector<std::size_t> order(duals.rows());
   std::iota(order.begin(), order.end(), 0);
@@ -52,8 +96,6 @@ Matrix<float> fit_linear(const LinearProblem& problem) {
       for (float& logit : p) logit = 1 / (1 + std::exp(-logit));
       std::ranges::fill(steps, 0);
       if (problem.extra) problem.extra(p, truth, steps);
-      float norm = 0;
-      for (const Feature feature : features) norm += feature.value * feature.value;
 
       for (std::size_t label = 0; label < labels; ++label) {
         const bool is_yes = truth[label] == Truth::yes;
@@ -64,11 +106,11 @@ Matrix<float> fit_linear(const LinearProblem& problem) {
         // The curvature on the way: as it is here for a short step, and its bound for a long one.
         const float curvature = std::max(weight, 1.0F) * std::min(0.25F, p[label] * (1 - p[label]) + std::abs(gap)) +
                                 std::abs(steps[label]);
-        const float step = -gap / (1 + c * norm * curvature);
+        const float step = -gap / (1 + c * norms(row, label) * curvature);
         duals(row, label) += step;
         steps[label] = c * step;
       }
-      scatter(steps.data(), features, weights);
+      scatter(steps.data(), features, variances, weights);
     }
   }
   return weights;

@@ -37,7 +37,12 @@ struct LinearProblem {
   std::function<void(std::span<const float> probabilities, std::span<const Truth> truth, std::span<float> slopes)>
       extra;
   std::uint64_t seed = 0;
+  Matrix<float> variances;  // [features, labels]: each weight's square is divided by its own. Empty for 1.
 };
+
+// Variances that free a weight by how much its feature alone says of its label, as naive Bayes would count it (after
+// Wang and Manning, 2012). Rare labels gain most.
+Matrix<float> telling_variances(const LinearProblem& problem);
 
 // The weights, by dual-free stochastic coordinate ascent (Shalev-Shwartz, 2016). It needs no learning rate, touches
 // only an example's own features, and unlike the usual dual methods takes a loss that ties labels together.

@@ -12,10 +12,9 @@ namespace interlock {
 
 ReportTokenizer::ReportTokenizer(const Path& folder, const EncoderConfig& config, std::int64_t max_tokens)
     : tokenizer_(load_tokenizer(folder)), max_tokens_(max_tokens) {
-  constexpr std::int64_t kFewestTokens = 3;  // The two special ones and a word.
-  if (max_tokens < kFewestTokens || max_tokens > config.positions) {
-    throw InputError("--max-tokens is {}; this encoder takes from {} to {}", max_tokens, kFewestTokens,
-                     config.positions);
+  const std::int64_t most = config.window > 0 ? kWholeReport : config.positions;
+  if (max_tokens < kFewestTokens || max_tokens > most) {
+    throw InputError("--max-tokens is {}; this encoder takes from {} to {}", max_tokens, kFewestTokens, most);
   }
   if (std::cmp_greater(tokenizer_->size(), config.vocabulary)) {
     throw InputError(Location{folder}, "the tokenizer has {} tokens, but the encoder only {}", tokenizer_->size(),
@@ -30,16 +29,19 @@ std::vector<Encoding> ReportTokenizer::encode(std::span<const std::string> texts
   return encodings;
 }
 
+std::vector<Tokens> tokens_of(const std::vector<Encoding>& encodings) {
+  std::vector<Tokens> tokens;
+  tokens.reserve(encodings.size());
+  for (const Encoding& encoding : encodings) tokens.emplace_back(encoding.ids);
+  return tokens;
+}
+
 TransformerScorer::TransformerScorer(ReportTokenizer tokenizer, const Classifier& classifier,
                                      const DeviceOptions& device)
     : tokenizer_(std::move(tokenizer)), classifier_(classifier.frozen(make_ops(device, Use::prediction))) {}
 
 Matrix<float> TransformerScorer::logits(std::span<const std::string> texts, const Progress& progress) const {
-  const std::vector<Encoding> encodings = tokenizer_.encode(texts);
-  std::vector<Tokens> reports;
-  reports.reserve(encodings.size());
-  for (const Encoding& encoding : encodings) reports.emplace_back(encoding.ids);
-  return predict_logits(classifier_, reports, progress);
+  return predict_logits(classifier_, tokens_of(tokenizer_.encode(texts)), progress);
 }
 
 Json TransformerScorer::settings() const {

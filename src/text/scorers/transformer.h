@@ -1,10 +1,15 @@
 #pragma once
 
+#include <limits>
+
 #include "neural/encoders/classifier.h"
 #include "neural/tokenizers/tokenizer.h"
 #include "text/scorers/scorer.h"
 
 namespace interlock {
+
+// As `max_tokens`, it cuts no report.
+inline constexpr int kWholeReport = std::numeric_limits<int>::max();
 
 // Reads the first `max_tokens` tokens of each report.
 class ReportTokenizer {
@@ -21,6 +26,9 @@ class ReportTokenizer {
   std::shared_ptr<const Tokenizer> tokenizer_;
   std::int64_t max_tokens_;
 };
+
+// Views of the ids.
+std::vector<Tokens> tokens_of(const std::vector<Encoding>& encodings);
 
 class TransformerScorer final : public Scorer {
  public:

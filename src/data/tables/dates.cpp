@@ -1,0 +1,69 @@
+#include "data/tables/dates.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <string>
+#include <vector>
+
+namespace interlock {
+namespace {
+
+namespace chrono = std::chrono;
+
+// A date's numbers as they are written, and its month if that is a word.
+struct Fields {
+  std::vector<std::string_view> numbers;
+  std::string named_month;
+};
+
+Fields split(std::string_view text) {
+  constexpr std::array<std::string_view, 12> kMonths{"january",   "february", "march",    "april",
+                                                     "may",       "june",     "july",     "august",
+                                                     "september", "october",  "november", "december"};
+  constexpr std::string_view kDigits = "0123456789";
+  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos)
+    text = text.substr(0, text.substr(0, colon).find_last_not_of(kDigits));
+  Fields fields;
+  while (!text.empty()) {
+    std::string word;
+    for (; !text.empty() && std::isalpha(static_cast<unsigned char>(text.front())) != 0; text.remove_prefix(1))
+      word += static_cast<char>(std::tolower(text.front()));
+    for (std::size_t i = 0; i < kMonths.size() && word.size() >= 3; ++i) {
+      if (kMonths[i].starts_with(word)) fields.named_month = std::to_string(i + 1);
+    }
+    const std::string_view number = text.substr(0, text.find_first_not_of(kDigits));
+    if (!number.empty()) fields.numbers.push_back(number);
+    text.remove_prefix(std::min(text.size(), std::max<std::size_t>(1, number.size())));
+  }
+  return fields;
+}
+
+std::optional<chrono::year_month> month_of(std::string_view year, std::string_view month, std::string_view day = "1") {
+  if ((year.size() != 2 && year.size() != 4) || month.size() > 2 || day.size() > 2) return std::nullopt;
+  const auto value = [](std::string_view digits) { return std::stoi(std::string(digits)); };
+  const int century = year.size() == 4 ? 0 : value(year) < 69 ? 2000 : 1900;
+  const chrono::year_month_day date = chrono::year(century + value(year)) / value(month) / value(day);
+  return date.ok() ? std::optional(date.year() / date.month()) : std::nullopt;
+}
+
+}  // namespace
+
+DateReadings read_month(std::string_view text) {
+  const auto [n, named] = split(text);
+  const auto only = [](std::optional<chrono::year_month> month) { return DateReadings{month, month}; };
+  if (n.empty()) return {};
+  const bool starts_with_year = n[0].size() == 4;
+  if (!named.empty()) {
+    if (n.size() == 1) return only(month_of(n[0], named));
+    return only(starts_with_year ? month_of(n[0], named, n[1]) : month_of(n[1], named, n[0]));
+  }
+  if (n[0].size() == 6) return only(month_of(n[0].substr(0, 4), n[0].substr(4)));
+  if (n[0].size() == 8) return only(month_of(n[0].substr(0, 4), n[0].substr(4, 2), n[0].substr(6)));
+  if (n.size() == 1) return {};
+  if (starts_with_year) return only(month_of(n[0], n[1], n.size() > 2 ? n[2] : "1"));
+  if (n.size() == 2) return n[1].size() == 4 ? only(month_of(n[1], n[0])) : DateReadings{};
+  return {month_of(n[2], n[1], n[0]), month_of(n[2], n[0], n[1])};
+}
+
+}  // namespace interlock

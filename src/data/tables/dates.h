@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string_view>
+
+namespace interlock {
+
+// What a written date can mean. The two differ only for one such as 03/10/2022, which the rest of its column settles.
+struct DateReadings {
+  std::optional<std::chrono::year_month> day_first;
+  std::optional<std::chrono::year_month> month_first;
+};
+
+// The month of 202210, 20221003, 2022-10-03, 03.10.2022, 10/3/22, 10/2022, 3 Oct 2022 or October 3, 2022.
+// A time of day may follow. A year of two digits is from 1969 to 2068.
+DateReadings read_month(std::string_view text);
+
+}  // namespace interlock

@@ -1,0 +1,149 @@
+#include "text/recipes/plan.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/error.h"
+#include "base/stopwatch.h"
+#include "neural/encoders/weights.h"
+#include "neural/encoders/windows.h"
+#include "neural/training/checkpoint.h"
+#include "neural/training/optimizer.h"
+#include "text/recipes/budget.h"
+#include "text/recipes/recipe.h"
+#include "text/scorers/transformer.h"
+
+namespace interlock {
+namespace {
+
+// The tokens that the encoder is given for a report.
+double cost_of(const Encoding& report, const EncoderConfig& config, Use use) {
+  double tokens = 0;
+  for (const auto& window :
+       cut_windows(report.ids, config.window, use == Use::training ? std::optional(Random(0)) : std::nullopt))
+    tokens += static_cast<double>(window.size());
+  return tokens;
+}
+
+Workload workload_of(const Course& course, const Lesson& lesson, const EncoderConfig& config,
+                     const std::vector<Encoding>& encodings) {
+  const auto total = [&](const std::vector<std::size_t>& rows, Use use) {
+    return std::accumulate(rows.begin(), rows.end(), 0.0,
+                           [&](double sum, std::size_t row) { return sum + cost_of(encodings[row], config, use); });
+  };
+  const TrainOptions& options = course.options;
+  const std::int64_t epoch_steps = (std::ssize(lesson.examples) + options.batch_size - 1) / options.batch_size;
+  const double epoch = total(lesson.examples, Use::training);
+  const double replayed = std::min(1.0, static_cast<double>(kOldForEachNew * lesson.holdout_rows.size()) /
+                                            static_cast<double>(lesson.examples.size()));
+  constexpr double kNgramSeconds = 1e-7;  // For a token and a label.
+  constexpr double kFilesSeconds = 5;
+  return {
+      .layers = config.layers,
+      .epoch_steps = epoch_steps,
+      .most_steps = std::min<std::int64_t>(epoch_steps * options.epochs.value_or(1), options.steps.value_or(INT32_MAX)),
+      .step = epoch / static_cast<double>(epoch_steps),
+      .validation = total(lesson.validation_rows, Use::prediction),
+      .holdout = total(lesson.holdout_rows, Use::prediction),
+      .catch_up = total(lesson.holdout_rows, Use::training) + replayed * epoch,
+      .other_seconds = kFilesSeconds + kNgramSeconds * epoch * static_cast<double>(course.reports.names.size())};
+}
+
+// Seconds for a token, in real steps on weights that are then thrown away. The first step compiles kernels.
+double measure_pace(const Course& course, const Lesson& lesson, const Classifier& classifier,
+                    const std::vector<Encoding>& encodings) {
+  constexpr int kMostSteps = 20;
+  constexpr double kEnoughSeconds = 3;
+  Optimizer optimizer(classifier.weights(), {});
+  Random random(0);
+  Stopwatch watch;
+  double tokens = 0;
+  for (int step = 1; step <= kMostSteps && (tokens == 0 || watch.seconds() < kEnoughSeconds); ++step) {
+    if (step == 2) watch = {};
+    std::vector<Tokens> batch;
+    for (int i = 0; i < course.options.batch_size; ++i) {
+      const Encoding& report = encodings[lesson.examples[random.below(lesson.examples.size())]];
+      batch.emplace_back(report.ids);
+      if (step > 1) tokens += cost_of(report, classifier.config(), Use::training);
+    }
+    classifier.logits(batch, random).mean().backward();
+    optimizer.step(step, 0);
+  }
+  return watch.seconds() / tokens;
+}
+
+std::string duration(double seconds) {
+  return seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60);
+}
+
+Pretrained settle_for_ngrams(Course& course, double budget) {
+  course.progress.note(fmt::format("Chose n-grams, which take seconds, since no transformer can be trained well in {}.",
+                                   duration(budget)));
+  course.options.encoder = "ngram";
+  return {};
+}
+
+}  // namespace
+
+Pretrained plan_course(Course& course, const Lesson& lesson) {
+  TrainOptions& options = course.options;
+  const std::shared_ptr<const Ops> ops = make_ops(course.device, Use::training);
+  const bool chooses = options.encoder.empty() && !options.follows_paper();
+  // Options that speak of a transformer ask for one.
+  const bool may_fall_back = chooses && !options.speaks_of_transformer() && !options.blend;
+  const bool has_length = options.epochs || options.steps;
+  const double usual = ops->precision() == Precision::bf16 ? 1800 : 3600;
+  const double budget = !options.budget.empty() ? parse_budget(options.budget) : has_length ? INFINITY : usual;
+  constexpr double kShortestBudget = 60;
+  if (may_fall_back && budget < kShortestBudget) return settle_for_ngrams(course, budget);
+
+  const TrainOptions given = options;
+  options.encoder = choose_encoder(options, ops->device().is_cpu() ? Hardware::cpu : Hardware::gpu);
+  Pretrained encoder = fetch_pretrained(options.encoder, {kConfigFile, {kWeightsFile, kTorchWeightsFile}},
+                                        {std::begin(kTokenizerFiles), std::end(kTokenizerFiles)}, course.progress);
+  const Stopwatch watch;
+  const EncoderConfig pretrained = read_config(encoder.folder);
+  options = suited_to(options, pretrained, lesson.examples.size());
+  if (!chooses && options.budget.empty()) return encoder;
+
+  const EncoderConfig config = as_trained(pretrained, options);
+  const std::vector<Encoding> encodings =
+      ReportTokenizer(encoder.folder, config, options.max_tokens.value_or(kWholeReport)).encode(course.reports.texts);
+  const Workload work = workload_of(course, lesson, config, encodings);
+  // A resumed run must make the same plan, however busy the machine is now.
+  double& pace = course.checkpoints.pace = stored_pace(course.checkpoints);
+  if (pace == 0) {
+    pace = measure_pace(
+        course, lesson,
+        {config, std::ssize(course.reports.names.list()), pretrained_weights(encoder.folder, *config.family, 0), ops},
+        encodings);
+  }
+  constexpr double kPlannedShare = 0.92;
+  constexpr double kPlanningSeconds = 6;
+  const std::optional<Effort> effort =
+      fit_effort(work, pace, kPlannedShare * budget - kPlanningSeconds, options.layers.value_or(1));
+  // Fewer steps leave a transformer with nothing to add to n-grams.
+  constexpr std::int64_t kFewestSteps = 200;
+  if (may_fall_back && (!effort || effort->steps < std::min(kFewestSteps, work.most_steps))) {
+    options = given;
+    return settle_for_ngrams(course, budget);
+  }
+  if (!effort) {
+    throw InputError("{} cannot be trained in {} on this machine; give a longer --budget, or use --encoder ngram",
+                     options.encoder, duration(budget));
+  }
+
+  options.layers = static_cast<int>(effort->layers);
+  options.steps = static_cast<int>(effort->steps);
+  options.learning_rate = given.learning_rate;
+  options = suited_to(options, pretrained, lesson.examples.size());
+  if (!options.budget.empty()) course.seconds = std::max(1.0, budget - watch.seconds() - 1.1 * effort->closing_seconds);
+  course.progress.note(
+      fmt::format("Chose {}{} with --layers {} (of {}) and --steps {} ({:.1f} epochs), which will take about {}.",
+                  options.blends() ? "a blend of n-grams and " : "", options.encoder, effort->layers, pretrained.layers,
+                  effort->steps, static_cast<double>(effort->steps) / static_cast<double>(work.epoch_steps),
+                  duration(effort->seconds + kPlanningSeconds)));
+  return encoder;
+}
+
+}  // namespace interlock
