@@ -96,7 +96,16 @@ TEST_CASE_FIXTURE(Blend, "the newest whole months are held out, without copies o
 
   CHECK(prepare_lesson(data, {}, {.recipe = "paper"}).holdout_from.empty());
   CHECK(prepare_lesson(data, {}, {.newest = false}).holdout_from.empty());
+  options.holdout = 0.01;
+  CHECK(prepare_lesson(data, {}, options).holdout_from == "2022-01");
+  options.holdout.reset();
+  for (std::size_t row = 176; row < 200; ++row) std::ranges::fill(data.labels.row(row), Truth::unknown);
+  CHECK(prepare_lesson(data, {}, options).holdout_from == "2021-09");
+  for (std::size_t row = 176; row < 200; ++row) std::ranges::fill(data.labels.row(row), Truth::no);
+  CHECK(prepare_lesson(data, {}, options).holdout_from.empty());
+
   std::ranges::fill(data.months, data.months[0]);
+  CHECK_REFUSED(prepare_lesson(data, {}, {.newest = true}), "cannot be held out");
   CHECK(prepare_lesson(data, {}, options).holdout_from.empty());
   CHECK(prepare_lesson(data, {}, options).holdout_rows.size() == Approx(20).epsilon(0.2));
 }
@@ -139,6 +148,29 @@ TEST_CASE_FIXTURE(Blend, "a budget says what it chose, and a short one needs no 
   check_refused(train, "give a longer --budget");
   train.insert(train.end(), {"--recipe", "paper"});
   check_refused(train, "takes no --budget");
+}
+
+TEST_CASE_FIXTURE(Blend, "a stop in the last pass loses no training, and no other split or scorer resumes it") {
+  for (std::size_t row = 0; row < data.size(); ++row)
+    data.months.emplace_back(std::chrono::year(2020) / 1 + std::chrono::months(row / 10));
+  options.steps = 10;
+  int steps = 0;
+  const Checkpoints checkpoints{
+      .file = *this / "checkpoint", .resume = true, .interrupted = [&] { return ++steps == 12; }};
+  CHECK_THROWS_WITH_AS(train_text_model(data, {}, options, {}, checkpoints), Contains("near the end"), Failure);
+
+  CHECK_REFUSED(train_text_model(data, {}, {.budget = "5s"}, {}, checkpoints), "a transformer's checkpoint");
+  Reports redated = data;
+  std::ranges::reverse(redated.months);
+  CHECK_REFUSED(train_text_model(redated, {}, options, {}, checkpoints), "other data");
+  const TextModel resumed = train_text_model(data, {}, options, {}, checkpoints).model;
+  CHECK(steps == 12 + 8);
+  CHECK(predict(resumed, data.texts).scores == predict(train_text_model(data, {}, options).model, data.texts).scores);
+}
+
+TEST_CASE_FIXTURE(Blend, "naming a rule loss switches it on") {
+  CHECK(with_defaults({}, data).beta == 0);
+  CHECK(with_defaults({.rule_loss = "fuzzy"}, data).beta == 0.9);
 }
 
 TEST_CASE_FIXTURE(Blend, "a resumed run keeps the plan that it started with") {

@@ -33,6 +33,10 @@ void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
   print_table(table);
   fmt::print("\nmicro-F1 {:.3f}, macro-F1 {:.3f}, Hamming loss {:.3f}, on {} reports\n", evaluation.scores.micro_f1,
              evaluation.scores.macro_f1, evaluation.scores.hamming, evaluation.ids.size());
+  const auto& labels = evaluation.scores.labels;
+  if (const auto absent =
+          std::ranges::count_if(labels, [](const LabelScore& own) { return own.known() > 0 && own.support() == 0; }))
+    fmt::print("{} of the labels are in none of these reports, and count as 0 in macro-F1.\n", absent);
   const auto& [micro, macro] = evaluation.intervals;
   fmt::print("95% intervals: micro-F1 {:.3f} to {:.3f}, macro-F1 {:.3f} to {:.3f}. Calibration error {:.4f}.\n",
              micro.low, micro.high, macro.low, macro.high, evaluation.reliability.calibration_error());

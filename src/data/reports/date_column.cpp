@@ -1,5 +1,7 @@
 #include "data/reports/date_column.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace interlock {
@@ -10,21 +12,23 @@ void DateColumn::add(const ReportFile& file, std::size_t report) {
   const DateReadings readings = read_month(file.table().row()[*column].text);
   if (readings.day_first || readings.month_first) {
     rows_.emplace_back(report, readings);
+    if (!readings.month_first && day_first_line_ == 0) day_first_line_ = file.table().where().line;
+    if (!readings.day_first && month_first_line_ == 0) month_first_line_ = file.table().where().line;
   } else {
     file.table().notes().count("taken as undated, since the date is in no known form", file.table().where().line);
   }
 }
 
 void DateColumn::finish(ReportFile& file, std::vector<std::optional<std::chrono::year_month>>& months) const {
-  const auto every = [&](auto&& holds) {
-    return std::ranges::all_of(rows_, holds, [](const auto& row) { return row.second; });
-  };
-  const bool day_first = every([](const DateReadings& date) { return date.day_first.has_value(); });
-  const bool month_first = every([](const DateReadings& date) { return date.month_first.has_value(); });
-  if (day_first == month_first && !every([](const DateReadings& date) { return date.day_first == date.month_first; })) {
-    file.table().notes().remark(
-        "its dates are not used, since the day or the month could come first; write 2024-03-01");
-    return;
+  const bool day_first = day_first_line_ > 0;
+  const bool month_first = month_first_line_ > 0;
+  const auto is_doubtful = [](const auto& row) { return row.second.day_first != row.second.month_first; };
+  if (day_first == month_first && std::ranges::any_of(rows_, is_doubtful)) {
+    const std::string cause = day_first ? fmt::format("the day comes first in line {} and the month in line {}",
+                                                      day_first_line_, month_first_line_)
+                                        : "the day or the month could come first";
+    return file.table().notes().remark(
+        fmt::format("its dates are not used, since {}; write them as 2024-03-01", cause));
   }
   for (const auto& [report, readings] : rows_) {
     const auto month = day_first ? readings.day_first : readings.month_first;

@@ -19,6 +19,9 @@ class DateColumn {
 
  private:
   std::vector<std::pair<std::size_t, DateReadings>> rows_;
+  // The first lines whose dates can only be read in one way, or 0.
+  std::size_t day_first_line_ = 0;
+  std::size_t month_first_line_ = 0;
 };
 
 }  // namespace interlock

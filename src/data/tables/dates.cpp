@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace interlock {
@@ -22,9 +23,8 @@ Fields split(std::string_view text) {
                                                      "may",       "june",     "july",     "august",
                                                      "september", "october",  "november", "december"};
   constexpr std::string_view kDigits = "0123456789";
-  if (const std::size_t colon = text.find(':'); colon != std::string_view::npos)
-    text = text.substr(0, text.substr(0, colon).find_last_not_of(kDigits));
   Fields fields;
+  bool follows_colon = false;
   while (!text.empty()) {
     std::string word;
     for (; !text.empty() && std::isalpha(static_cast<unsigned char>(text.front())) != 0; text.remove_prefix(1))
@@ -33,7 +33,9 @@ Fields split(std::string_view text) {
       if (kMonths[i].starts_with(word)) fields.named_month = std::to_string(i + 1);
     }
     const std::string_view number = text.substr(0, text.find_first_not_of(kDigits));
-    if (!number.empty()) fields.numbers.push_back(number);
+    const bool is_time =
+        std::exchange(follows_colon, text.starts_with(':')) || text.substr(number.size()).starts_with(':');
+    if (!number.empty() && !is_time) fields.numbers.push_back(number);
     text.remove_prefix(std::min(text.size(), std::max<std::size_t>(1, number.size())));
   }
   return fields;
@@ -44,7 +46,9 @@ std::optional<chrono::year_month> month_of(std::string_view year, std::string_vi
   const auto value = [](std::string_view digits) { return std::stoi(std::string(digits)); };
   const int century = year.size() == 4 ? 0 : value(year) < 69 ? 2000 : 1900;
   const chrono::year_month_day date = chrono::year(century + value(year)) / value(month) / value(day);
-  return date.ok() ? std::optional(date.year() / date.month()) : std::nullopt;
+  return date.ok() && date.year() >= chrono::year(1900) && date.year() < chrono::year(2100)
+             ? std::optional(date.year() / date.month())
+             : std::nullopt;
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct DateReadings {
 };
 
 // The month of 202210, 20221003, 2022-10-03, 03.10.2022, 10/3/22, 10/2022, 3 Oct 2022 or October 3, 2022.
-// A time of day may follow. A year of two digits is from 1969 to 2068.
+// A time of day is skipped. A year is from 1900 to 2099, or with two digits from 1969 to 2068.
 DateReadings read_month(std::string_view text);
 
 }  // namespace interlock

@@ -44,7 +44,7 @@ class Run {
       if (position_.steps % epoch_steps_ == 0 || position_.steps == total_steps_) end_epoch();
       progress_.advance("Training", static_cast<double>(finished() ? total_steps_ : position_.steps),
                         static_cast<double>(total_steps_));
-      if (!finished()) save_when_due();
+      if (!finished() || checkpoints_.at_end) save_when_due();
     }
     for (const auto& [name, weight] : task_.weights) weight.detach().copy_(best_.at(name));
     return position_.history;
@@ -101,7 +101,7 @@ class Run {
   void save_when_due() {
     if (checkpoints_.file.empty()) return;
     const bool interrupted = checkpoints_.interrupted();
-    if (!interrupted && since_saved_.seconds() < checkpoints_.interval_seconds) return;
+    if (!interrupted && !finished() && since_saved_.seconds() < checkpoints_.interval_seconds) return;
     write_checkpoint(checkpoints_, position_, state_);
     since_saved_ = {};
     if (interrupted) {

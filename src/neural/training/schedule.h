@@ -33,7 +33,8 @@ struct Checkpoints {
   double interval_seconds = 120;
   // Asked after each step. True writes a checkpoint and ends the run with a Failure.
   std::function<bool()> interrupted = [] { return false; };
-  double pace = 0;  // A speed that the run was planned by, if any, which is kept for `stored_pace`.
+  bool at_end = false;  // Write one after the last step too, since more work follows.
+  double pace = 0;      // A speed that the run was planned by, if any, which is kept for `stored_pace`.
 };
 
 struct EpochResult {

@@ -44,8 +44,8 @@ std::vector<RecallGoal> plan_recall(const std::vector<std::string>& goals, const
     const std::size_t safe = safe_choices(static_cast<double>(examples[*label]), recall);
     if (safe == 0) {
       throw InputError(
-          "--min-recall: a recall of {} needs {} validation reports with \"{}\", and there are {}; ask for less, "
-          "give more reports, or validate on more with --validation or --encoder ngram",
+          "--min-recall: a recall of {} needs {} validation reports with \"{}\", and there are {}; ask for less, or "
+          "validate on more reports",
           recall, std::ceil(std::log(kRisk) / std::log(recall)), names[*label], examples[*label]);
     }
     planned.push_back({*label, recall, safe - 1});

@@ -29,15 +29,22 @@ void require_negatives(const Reports& reports) {
 
 bool has_positive(const LabelMatrix& labels) { return std::ranges::count(labels.values(), Truth::yes) > 0; }
 
-void split(Lesson& lesson, const Reports& reports, const TrainOptions& options) {
+void split(Lesson& lesson, const Reports& reports, const TrainOptions& options, const Progress& progress) {
   std::vector<std::uint64_t> hashes(reports.size());
   std::ranges::transform(reports.texts, hashes.begin(), report_hash);
   lesson.cross_validates = options.uses_ngrams() && !options.follows_paper();
   const double validation = lesson.cross_validates ? 0 : options.validation.value_or(kUsualShare);
   const double holdout = options.holdout.value_or(kUsualShare);
-  const std::vector<std::size_t> newest = options.newest.value_or(!options.follows_paper())
-                                              ? newest_rows(reports, hashes, holdout)
-                                              : std::vector<std::size_t>();
+  const bool wants_newest = holdout > 0 && options.newest.value_or(!options.follows_paper());
+  const std::vector<std::size_t> newest =
+      wants_newest ? newest_rows(reports, hashes, holdout) : std::vector<std::size_t>();
+  if (wants_newest && newest.empty()) {
+    constexpr const char* kNeeds =
+        "most reports must be dated, and the last months' coded ones near the share of --holdout";
+    if (options.newest) throw InputError("the newest months cannot be held out: {}", kNeeds);
+    if (std::ranges::any_of(reports.months, [](const auto& month) { return month.has_value(); }))
+      progress.note(fmt::format("The held-out reports are drawn at random. To hold out the newest, {}.", kNeeds));
+  }
 
   std::vector<std::size_t> rest(reports.size());
   std::iota(rest.begin(), rest.end(), 0);
@@ -80,7 +87,7 @@ Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOp
   require_negatives(reports);
 
   Lesson lesson{.targets = {0, reports.names.size()}};
-  split(lesson, reports, options);
+  split(lesson, reports, options, progress);
   const LabelMatrix training = reports.labels.select(lesson.training_rows);
   if (!has_positive(training) || !has_positive(reports.labels.select(lesson.validation_rows))) {
     throw InputError("{} reports are too few: training and validation each need labelled reports with different texts",

@@ -17,15 +17,25 @@ std::vector<std::size_t> newest_rows(const Reports& reports, std::span<const std
   std::map<Month, std::vector<std::size_t>, std::greater<>> by_month;
   for (std::size_t row = 0; row < reports.size(); ++row) by_month[earliest[groups[row]]].push_back(row);
 
-  const double wanted = share * static_cast<double>(reports.size());
+  const auto coded = [&](const std::vector<std::size_t>& own) {
+    return static_cast<double>(std::ranges::count_if(own, [&](std::size_t row) {
+      return std::ranges::any_of(reports.labels.row(row), [](Truth truth) { return truth != Truth::unknown; });
+    }));
+  };
+  double total = 0;
+  for (const auto& [month, own] : by_month) total += coded(own);
+  const double wanted = share * total;
+  // A busy month may be far more than is wanted, and is taken while it is a small part and quick to learn.
+  const double most = std::min(total / 2, std::max(2 * wanted, std::min(total / 5, 2000.0)));
   std::vector<std::size_t> rows;
+  double held = 0;
   for (const auto& [month, own] : by_month) {
-    const auto held = static_cast<double>(rows.size());
-    const double more = held + static_cast<double>(own.size());
-    if (!month || more > 2 * wanted || (2 * held >= wanted && more - wanted > wanted - held)) break;
+    const double more = held + coded(own);
+    if (!month || more > most || (2 * held >= wanted && more - wanted > wanted - held)) break;
     rows.insert(rows.end(), own.begin(), own.end());
+    held = more;
   }
-  if (2 * static_cast<double>(rows.size()) < wanted || 2 * rows.size() > reports.size()) return {};
+  if (2 * held < wanted || std::ranges::count(reports.labels.select(rows).values(), Truth::yes) == 0) return {};
   std::ranges::sort(rows);
   return rows;
 }

@@ -41,7 +41,8 @@ TrainOptions with_defaults(TrainOptions options, const Reports& reports) {
   const bool as_paper = options.follows_paper();
   options.class_weights = options.class_weights.value_or(as_paper);
   options.augment = options.augment.value_or(as_paper);
-  options.beta = options.beta.value_or(as_paper || options.rule_loss != "fuzzy" ? 0.9 : 0);
+  options.beta = options.beta.value_or(as_paper || !options.rule_loss.empty() ? 0.9 : 0);
+  if (options.rule_loss.empty()) options.rule_loss = "fuzzy";
   // A blend's three weights need few reports, and each that is set aside is one that the transformer lacks.
   constexpr double kEnoughReports = 500;
   const double share = options.blends() && options.min_recall.empty()

@@ -32,7 +32,7 @@ struct TrainOptions {
   std::optional<bool> class_weights;
   std::optional<bool> augment;
   std::optional<double> beta;
-  std::string rule_loss = "fuzzy";
+  std::string rule_loss;
   bool tune_thresholds = true;
   std::optional<double> validation;
   std::optional<double> holdout;

@@ -72,6 +72,14 @@ double measure_pace(const Course& course, const Lesson& lesson, const Classifier
   return watch.seconds() / tokens;
 }
 
+Pretrained fetch_encoder(const std::string& name, bool was_chosen, const Progress& progress) try {
+  return fetch_pretrained(name, {kConfigFile, {kWeightsFile, kTorchWeightsFile}},
+                          {std::begin(kTokenizerFiles), std::end(kTokenizerFiles)}, progress);
+} catch (const std::exception&) {
+  if (was_chosen) progress.note("The encoder could not be fetched. --encoder ngram needs no download.");
+  throw;
+}
+
 std::string duration(double seconds) {
   return seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60);
 }
@@ -99,8 +107,7 @@ Pretrained plan_course(Course& course, const Lesson& lesson) {
 
   const TrainOptions given = options;
   options.encoder = choose_encoder(options, ops->device().is_cpu() ? Hardware::cpu : Hardware::gpu);
-  Pretrained encoder = fetch_pretrained(options.encoder, {kConfigFile, {kWeightsFile, kTorchWeightsFile}},
-                                        {std::begin(kTokenizerFiles), std::end(kTokenizerFiles)}, course.progress);
+  Pretrained encoder = fetch_encoder(options.encoder, may_fall_back, course.progress);
   const Stopwatch watch;
   const EncoderConfig pretrained = read_config(encoder.folder);
   options = suited_to(options, pretrained, lesson.examples.size());

@@ -21,6 +21,12 @@ void describe(const Lesson& lesson, const Reports& reports, const Progress& prog
       reports.names.size(), lesson.rules.size(), lesson.examples.size() - lesson.training_rows.size()));
 }
 
+// The provenance has no dates, so a split by them is hashed itself.
+std::string fingerprint_of(const std::string& provenance, const Lesson& lesson) {
+  const std::string split = lesson.holdout_from.empty() ? "" : Json(lesson.holdout_rows).dump();
+  return fmt::format("{:016x}", hash64(provenance + to_text(lesson.rules) + split));
+}
+
 Learner learner_for(const Course& course, const Path& encoder) {
   if (course.options.uses_ngrams()) return ngram_learner(course);
   Learner transformer = transformer_learner(course, encoder);
@@ -57,13 +63,11 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
   Training training{.lesson = prepare_lesson(reports, rules, options, progress)};
   const Lesson& lesson = training.lesson;
   TextModel& model = training.model;
-  model = {
-      .labels = reports.names,
-      .rules = lesson.rules,
-      .program = options.program.empty() ? UserProgram() : read_program(options.program, reports.names),
-      .recall_goals = plan_recall(options.min_recall, reports.names, reports.labels.select(lesson.validation_rows)),
-      .reads_features = reports.are_features,
-      .text_columns = reports.text_columns};
+  model = {.labels = reports.names,
+           .rules = lesson.rules,
+           .program = options.program.empty() ? UserProgram() : read_program(options.program, reports.names),
+           .reads_features = reports.are_features,
+           .text_columns = reports.text_columns};
   const Decider refuses_contradictions(model);
 
   Pretrained encoder;
@@ -75,9 +79,16 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
       return train_text_model(reports, rules, instead, device, checkpoints, progress);
     }
   }
+  if (options.uses_ngrams() && checkpoints.resume && std::filesystem::exists(checkpoints.file)) {
+    throw InputError(Location{checkpoints.file},
+                     "this is a transformer's checkpoint, and these options train n-grams alone; "
+                     "repeat the command that made it, or discard it with --overwrite in place of --resume");
+  }
+  model.recall_goals = plan_recall(options.min_recall, reports.names, reports.labels.select(lesson.validation_rows));
   describe(lesson, reports, progress);
+  course.checkpoints.at_end = !options.follows_paper() && !lesson.holdout_rows.empty();
   model.provenance = provenance_of(reports, options, encoder.revision);
-  course.checkpoints.fingerprint = fmt::format("{:016x}", hash64(model.provenance + to_text(lesson.rules)));
+  course.checkpoints.fingerprint = fingerprint_of(model.provenance, lesson);
 
   const Learner learner = learner_for(course, encoder.folder);
   training.history = teach(model, lesson, learner, course);
