@@ -33,8 +33,14 @@ void note_spelt_operator(const Formula& property) {
     if (!leaf.name.ends_with(')') ||
         std::ranges::count(kWords, name_key(leaf.name.substr(0, leaf.name.find('(')))) == 0)
       return;
-    console_progress().note(leaf.name + " is read as one atom; the temporal operators are X, WX, F, G, U, W and R");
+    console_progress().note(leaf.name +
+                            " is read as one atom; the temporal operators are X, WX, F, G, U, W, R, Y, O, H and S");
   });
+}
+
+bool looks_back_from_the_start(const Formula& formula) {
+  return is_past(formula.kind) ||
+         (!is_future(formula.kind) && std::ranges::any_of(formula.operands, looks_back_from_the_start));
 }
 
 }  // namespace
@@ -54,6 +60,9 @@ Formula FormulaInput::formula() const {
   Formula property = parse_formula(file.empty() ? text : read_file(file, kMaxBytes), reading);
   if (reading.syntax != Syntax::spot) note_glued_operator(property);
   note_spelt_operator(property);
+  if (looks_back_from_the_start(property))
+    console_progress().note(
+        "a past operator outside every future one speaks of the first step alone; G(...) asks it of every step");
   return property;
 }
 
@@ -62,14 +71,6 @@ CompileOptions FormulaInput::options() const {
   CompileOptions chosen = budget;
   chosen.empty = empty == "accept" ? EmptyTrace::accept : EmptyTrace::reject;
   return chosen;
-}
-
-Automaton FormulaInput::automaton(const Formula& property) const {
-  try {
-    return compile(property, options());
-  } catch (const OverBudget& refusal) {
-    throw OverBudget("{}; split the property into several, or raise --max-states or --max-nodes", refusal.what());
-  }
 }
 
 }  // namespace interlock::cli

@@ -22,8 +22,15 @@ struct FormulaInput {
   // Throws an InputError unless exactly one of `text` and `file` is given.
   Formula formula() const;
   CompileOptions options() const;
-  // A refusal names the options that raise the budget.
-  Automaton automaton(const Formula& property) const;
 };
+
+// What `compiling` gives. A refusal names the options that raise the budget.
+auto within_budget(auto&& compiling) {
+  try {
+    return compiling();
+  } catch (const OverBudget& refusal) {
+    throw OverBudget("{}; split the property into several, or raise --max-states or --max-nodes", refusal.what());
+  }
+}
 
 }  // namespace interlock::cli

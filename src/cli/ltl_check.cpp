@@ -1,5 +1,3 @@
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <memory>
 #include <nlohmann/json.hpp>
@@ -42,44 +40,71 @@ void print_summary(const std::vector<CheckedTrace>& traces) {
   print_table(rows);
 }
 
-void print_readings(const Trail& trail, std::span<const Variable> variables) {
+void print_readings(const Trail& trail, const Property& property) {
+  const std::vector<Variable>& variables = property.automaton().variables();
   std::vector<std::vector<std::string>> rows{{"step"}};
-  for (const Variable& variable : variables) rows.front().push_back(variable.name);
-  for (std::size_t move = 0; move < trail.moves().size(); ++move) {
-    auto& row = rows.emplace_back(1, std::to_string(trail.moves()[move].step));
-    for (std::size_t i = 0; i < variables.size(); ++i) {
+  for (const Trail::Move& move : trail.moves()) rows.push_back({std::to_string(move.step)});
+  for (std::size_t i = 0; i < variables.size(); ++i) {
+    if (!property.is_read(i)) continue;
+    rows.front().push_back(variables[i].name);
+    for (std::size_t move = 0; move < trail.moves().size(); ++move) {
       const auto [value, missing, probability] = trail.readings(move)[i];
-      row.push_back(variables[i].values[value]);
-      if (probability < 1) row.back() += fmt::format(" ({})", missing ? "missing" : probability_text(probability));
+      std::string& cell = rows[move + 1].emplace_back(variables[i].values[value]);
+      if (probability < 1) cell += fmt::format(" ({})", missing ? "missing" : probability_text(probability));
     }
   }
   print_table(rows);
 }
 
-void print_findings(const CheckedTrace& trace, std::span<const Variable> variables) {
+void print_episodes(const CheckedTrace& trace, const Property& property) {
+  const bool has_times = !trace.rows.front().start_time.empty();
+  std::vector<std::vector<std::string>> table{{"from step", "to step", "line"}};
+  if (has_times) table.front().insert(table.front().end(), {"from", "to"});
+  for (const Property::Input& input : property.inputs()) table.front().push_back(input.name);
+  for (std::size_t i = 0; i < std::min(trace.episodes.size(), kEpisodesShown); ++i) {
+    const auto& [line, start_time, end_time, readings, ranges] = trace.rows[i];
+    table.push_back(
+        {std::to_string(trace.episodes[i].start), std::to_string(trace.episodes[i].end), std::to_string(line)});
+    if (has_times) table.back().insert(table.back().end(), {start_time, end_time});
+    for (std::size_t input = 0; input < readings.size(); ++input) {
+      const auto& range = ranges[input];
+      table.back().push_back(range && range->first < range->second
+                                 ? fmt::format("{} to {}", range->first, range->second)
+                                 : readings[input]);
+    }
+  }
+  fmt::print("Episodes:\n");
+  print_table(table);
+  if (trace.episodes.size() > kEpisodesShown)
+    fmt::print("--json lists the other {}.\n", trace.episodes.size() - kEpisodesShown);
+}
+
+void print_findings(const CheckedTrace& trace, const Property& property) {
   fmt::print("\n{}", trace.id ? fmt::format("Trace {}\n", quote(*trace.id)) : "");
   if (trace.violation) {
     fmt::print("{} at step {} (line {}), with this left open: {}\nThe most probable readings that lead there:\n",
                trace.violation->for_good ? "Violated" : "Ends unfinished", trace.violation->step, trace.line,
                trace.violation->obligation);
-    print_readings(trace.violation->readings, variables);
+    print_readings(trace.violation->readings, property);
   }
   if (trace.violation && !trace.fails())
     fmt::print("Its probability is not under 0.5, so it does not fail the check.\n");
-  if (trace.episodes.empty()) return;
-  std::vector<std::string> spans;
-  for (const auto& [start, end] : std::span(trace.episodes).first(std::min(trace.episodes.size(), kEpisodesShown))) {
-    spans.push_back(start == end ? std::to_string(start) : fmt::format("{} to {}", start, end));
+  if (!trace.episodes.empty()) print_episodes(trace, property);
+  std::uint64_t unchecked = 0;
+  for (const auto& [start, end] : trace.unchecked) unchecked += end - start + 1;
+  if (unchecked > 0) {
+    fmt::print("Steps that could not be checked for missing readings: {}, the first being {}.\n", unchecked,
+               trace.unchecked.front().start);
   }
-  fmt::print("Episodes, by step: {}{}\n", fmt::join(spans, ", "), spans.size() < trace.episodes.size() ? ", ..." : "");
   if (trace.pending) fmt::print("Pending at the end: {}\n", *trace.pending);
 }
 
-void print_log(const CheckedLog& log, std::span<const Variable> variables) {
+void print_log(const CheckedLog& log) {
   print_summary(log.traces);
   std::size_t found = 0;
   for (const CheckedTrace& trace : log.traces) {
-    if (trace.violation && ++found <= kTracesExplained) print_findings(trace, variables);
+    const bool has_findings = trace.violation || !trace.episodes.empty() || !trace.unchecked.empty();
+    if (has_findings && ++found <= kTracesExplained) print_findings(trace, log.property);
   }
   if (found > kTracesExplained) fmt::print("\n--json explains the other {}.\n", found - kTracesExplained);
 }
@@ -90,13 +115,14 @@ Exit check(Arguments arguments) {
     arguments.log = std::exchange(arguments.property.text, "");
   }
   if (arguments.log.empty()) throw InputError("give a formula, or -f FILE, and then the log");
-  const Filter filter(arguments.property.automaton(arguments.property.formula()));
-  const CheckedLog log = check_log(filter, arguments.log, arguments.reading);
+  const Formula formula = arguments.property.formula();
+  const CheckedLog log =
+      within_budget([&] { return check_log(formula, arguments.property.options(), arguments.log, arguments.reading); });
   std::ranges::for_each(log.notes, console_progress().note);
   if (arguments.json) {
-    print_json(check_json(log, filter.automaton().variables()));
+    print_json(check_json(log));
   } else {
-    print_log(log, filter.automaton().variables());
+    print_log(log);
   }
   return std::ranges::any_of(log.traces, &CheckedTrace::fails) ? Exit::found : Exit::done;
 }
@@ -108,7 +134,7 @@ void add_ltl_check(Command group) {
   Command command = group.command("check", "Check logs against a property; exit with 1 if one probably breaks it",
                                   "interlock ltl check 'G(alarm -> F[0..3] reset)' log.csv");
   command.optional("FORMULA", given->property.text, "An LTLf formula, unless -f names a file")
-      .optional("LOG", given->log, "A table with a row for each step and a column for each atom");
+      .optional("LOG", given->log, "A table with a row for each step and a column for each reading");
   given->property.add_options(command).options(given->reading).json(given->json).action([given] {
     return check(*given);
   });

@@ -8,6 +8,7 @@
 #include "cli/groups.h"
 #include "logic/automata/formats.h"
 #include "logic/automata/paths.h"
+#include "logic/automata/ticks.h"
 #include "logic/syntax/temporal.h"
 
 namespace interlock::cli {
@@ -141,7 +142,15 @@ Exit run(const Arguments& arguments) {
   }
   if (arguments.json && (format == "dot" || format == "hoa")) throw InputError("choose --json or --format {}", format);
   Formula formula = arguments.input.formula();
-  Automaton automaton = arguments.input.automaton(formula);
+  Automaton automaton = within_budget([&] { return compile(formula, arguments.input.options()); });
+  bool compares = false;
+  for_each_atom(formula, [&](const Formula& leaf) { compares = compares || leaf.comparison != nullptr; });
+  if (compares)
+    console_progress().note(
+        "each comparison is an atom of its own here; checks and monitors take those of a column jointly");
+  if (const TimeBounds times = time_bounds(formula); times.any())
+    console_progress().note(
+        fmt::format("where {} holds, {} passes and no step is read", kTickAtom, to_string(times.divisor)));
   if (format == "dot" || format == "hoa") {
     fmt::print("{}", format == "dot" ? to_dot(automaton) : to_hoa(automaton));
   } else if (arguments.json || format == "json") {

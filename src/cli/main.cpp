@@ -40,6 +40,7 @@ int main(int argc, char** argv) {
     }
     const auto neural = [argv](const auto& /*request*/) { hand_over(argv); };
     if (wanted("trace")) add_trace_commands(program, {neural, neural, neural, neural});
-    if (wanted("text")) add_text_commands(program, {.train = neural, .evaluate = neural, .predict = neural});
+    if (wanted("text"))
+      add_text_commands(program, {.train = neural, .evaluate = neural, .predict = neural, .monitor = neural});
   });
 }

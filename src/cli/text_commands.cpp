@@ -6,7 +6,7 @@ namespace interlock::cli {
 
 void add_text_commands(Command program, const TextActions& actions) {
   const auto request = std::make_shared<TextRequest>();
-  // The options that all three commands end with.
+  // The options that all the commands end with.
   const auto finish = [&](Command command, const std::function<void(const TextRequest&)>& action) {
     command.options(request->device).options(request->reading).json(request->json).action([request, action] {
       action(*request);
@@ -42,6 +42,15 @@ void add_text_commands(Command program, const TextActions& actions) {
   request->evaluation.describe_enforcement(
       [&](const char* name, auto& value, const char* help) { predict.option(name, value, help); });
   finish(predict, actions.predict);
+
+  finish(text.command("monitor", "Rank groups of reports by how probably they break a rule over time",
+                      "interlock text monitor model fleet.csv --rules fleet.rules --by aircraft --order date")
+             .required("MODEL", request->model, model_help)
+             .required("DATA", request->data, "Reports with text")
+             .required("--rules", request->rules, "Temporal rules, and any further hard rules on each report")
+             .required("--order", request->sequences.order, "The column of dates, times or numbers that orders reports")
+             .options(request->sequences),
+         actions.monitor);
 }
 
 }  // namespace interlock::cli

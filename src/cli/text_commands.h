@@ -6,6 +6,7 @@
 #include "neural/ops/device_options.h"
 #include "text/evaluate_options.h"
 #include "text/recipes/options.h"
+#include "text/sequences/options.h"
 
 namespace interlock::cli {
 
@@ -19,6 +20,7 @@ struct TextRequest {
   DeviceOptions device;
   TrainOptions training;
   EvaluateOptions evaluation;
+  SequenceColumns sequences;
   SaveOptions saving;
   bool json = false;
 };
@@ -28,6 +30,7 @@ struct TextActions {
   std::function<void(const TextRequest&)> train;
   std::function<void(const TextRequest&)> evaluate;
   std::function<void(const TextRequest&)> predict;
+  std::function<void(const TextRequest&)> monitor;
 };
 
 void add_text_commands(Command program, const TextActions& actions);

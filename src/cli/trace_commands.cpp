@@ -61,6 +61,7 @@ void add_trace_commands(Command program, const TraceActions& actions) {
       .optional("--formula", request->property.text, "An LTLf formula, whose atoms the lines give");
   request->property.add_options(monitor)
       .options(request->monitoring)
+      .option("state", request->state, "A file to go on from, and to keep the open streams in")
       .option("stimuli", request->reading.stimuli, "With a model: the folder that the lines' paths start from")
       .option("prior", request->inference.prior, "With a model: learned for its own, or uniform");
   finish(on_device(monitor), [with_model = actions.monitor](const TraceRequest& given) {

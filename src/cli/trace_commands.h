@@ -25,6 +25,7 @@ struct TraceRequest {
   TraceOptions training;
   InferenceOptions inference;
   MonitorOptions monitoring;
+  Path state;
   SaveOptions saving;
   bool json = false;
 };
@@ -40,7 +41,7 @@ struct TraceActions {
 void add_trace_commands(Command program, const TraceActions& actions);
 
 // Answers the lines of standard input to its end. Throws an InputError then if any was faulty.
-void monitor_input(const Filter& filter, const MonitorOptions& options, std::vector<Sensor> sensors = {});
+void monitor_input(const Property& property, const TraceRequest& request, std::vector<Sensor> sensors = {});
 
 // The same for the request's spec or formula.
 void monitor_property(const TraceRequest& request);

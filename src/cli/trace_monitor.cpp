@@ -1,26 +1,68 @@
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <vector>
 
+#include "base/stopwatch.h"
 #include "cli/console.h"
+#include "cli/signals.h"
 #include "cli/trace_commands.h"
 #include "monitor/knowledge.h"
 
 namespace interlock::cli {
 namespace {
 
-Automaton automaton_of(const TraceRequest& arguments) {
+Automaton automaton_of_spec(const TraceRequest& arguments) {
   const FormulaInput& property = arguments.property;
-  if (arguments.spec.empty() != property.given()) throw InputError("give one of SPEC, --formula and -f");
-  if (property.given()) return property.automaton(property.formula());
   if (property.syntax != FormulaInput().syntax) throw InputError("a spec names its syntax itself, under `syntax`");
   if (arguments.spec.extension() == ".ltl" || !std::filesystem::exists(arguments.spec)) {
     throw InputError(Location{arguments.spec}, "no spec is here; give a formula with --formula, or its file with -f");
   }
   return compile_knowledge(read_spec(arguments.spec), property.options(), console_progress()).automaton;
 }
+
+bool arrives_soon() {
+  constexpr int kMilliseconds = 200;
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  return ::poll(&input, 1, kMilliseconds) > 0;
+}
+
+// Keeps a monitor's state in a file: every few seconds while lines come, in at most a tenth of the time.
+class StateFile {
+ public:
+  StateFile(Monitor& monitor, Path file) : monitor_(monitor), file_(std::move(file)) {
+    if (file_.empty()) return;
+    if (std::filesystem::exists(file_)) monitor.restore(file_);
+    save();
+  }
+
+  // Waits for input. False if a signal came first.
+  bool wait() {
+    if (file_.empty()) return true;
+    while (!interrupted()) {
+      if (is_stale_ && since_saved_.seconds() > interval_) save();
+      if (arrives_soon()) return is_stale_ = true;
+    }
+    return false;
+  }
+
+  void save() {
+    if (file_.empty()) return;
+    since_saved_ = {};
+    monitor_.save(file_);
+    interval_ = std::max(5.0, 10 * since_saved_.seconds());
+    is_stale_ = false;
+  }
+
+ private:
+  Monitor& monitor_;
+  Path file_;
+  Stopwatch since_saved_;
+  double interval_ = 0;
+  bool is_stale_ = false;
+};
 
 // Whatever has arrived, without waiting for more. Empty at the end of the input.
 std::string_view receive(std::vector<char>& buffer) {
@@ -40,12 +82,13 @@ void send(std::string& answers) {
 
 }  // namespace
 
-void monitor_input(const Filter& filter, const MonitorOptions& options, std::vector<Sensor> sensors) {
-  Monitor monitor(filter, options, console_progress(), std::move(sensors));
+void monitor_input(const Property& property, const TraceRequest& request, std::vector<Sensor> sensors) {
+  Monitor monitor(property, request.monitoring, console_progress(), std::move(sensors));
+  StateFile state(monitor, request.state);
   std::setvbuf(stdout, nullptr, _IONBF, 0);  // The answers to all that has arrived leave in one write.
   std::vector<char> buffer(std::size_t{64} << 10);
   std::string answers;
-  for (bool open = true; open && !monitor.stopped(); send(answers)) {
+  for (bool open = true; open && !monitor.stopped() && state.wait(); send(answers)) {
     const std::string_view bytes = receive(buffer);
     open = !bytes.empty();
     if (open) {
@@ -54,9 +97,17 @@ void monitor_input(const Filter& filter, const MonitorOptions& options, std::vec
       monitor.finish(answers);
     }
   }
+  state.save();
   if (monitor.faults() > 0) throw InputError("faulty lines in the input: {}", monitor.faults());
 }
 
-void monitor_property(const TraceRequest& request) { monitor_input(Filter(automaton_of(request)), request.monitoring); }
+void monitor_property(const TraceRequest& request) {
+  if (request.spec.empty() != request.property.given()) throw InputError("give one of SPEC, --formula and -f");
+  if (!request.property.given()) return monitor_input(Filter(automaton_of_spec(request)), request);
+  const Formula formula = request.property.formula();
+  CompileOptions options = request.property.options();
+  options.tick = choose_tick(formula, request.monitoring.watching.times.tick);
+  monitor_input(within_budget([&] { return Property(formula, options); }), request);
+}
 
 }  // namespace interlock::cli

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/names.h"
+#include "logic/automata/ticks.h"
 #include "logic/predicates/minizinc.h"
 #include "logic/predicates/predicates.h"
 #include "logic/syntax/temporal.h"
@@ -210,6 +211,8 @@ std::vector<std::size_t> tested_by(const Diagram& diagram, NodeId root) {
 
 Knowledge compile_knowledge(const Spec& spec, CompileOptions options, const Progress& progress) {
   const Formula formula = formula_of(spec);
+  if (time_bounds(formula).any())
+    throw InputError(spec.formula.where, "a spec's sequences have no times, so its bounds count steps");
   std::vector<GroundPredicate> predicates = ground_predicates(spec, formula);
   PredicateModel model = model_of(spec, predicates);
   note_alphabetical_order(spec, model, progress);

@@ -1,4 +1,4 @@
-interlock_layer(text PUBLIC interlock::logic interlock::data interlock::stats interlock::store
+interlock_layer(text PUBLIC interlock::logic interlock::data interlock::stats interlock::store interlock::monitor
                 PRIVATE interlock::neural interlock::tokenizers utf8proc)
 
 # Its loops over the labels are vectorised only at this level.

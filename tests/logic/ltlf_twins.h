@@ -62,8 +62,9 @@ inline bool holds(const Formula& formula, std::span<const unsigned> steps) {
       return first(1, true) <= first(0, false);
     case release:
       return first(1, false) == steps.size() || first(0, true) < first(1, false);
+    default:
+      return false;
   }
-  return false;
 }
 
 inline State state_after(const Automaton& automaton, const Word& word, State state = Automaton::kInitial) {

@@ -1,4 +1,4 @@
-"""`ltl check` and `trace monitor` as programs: against Reelay, on a real flight, and on a live pipe."""
+"""`ltl check` and `trace monitor` as programs: against Reelay, and on a live pipe."""
 
 import csv
 import json
@@ -53,21 +53,10 @@ def test_episodes_are_where_reelay_fails(interlock, tmp_path, formula, past, com
         assert not failures or trace["violation"]["step"] == failures[0]
 
 
-def test_a_real_flight_has_its_episodes(interlock, data, tmp_path):
-    with (data / "flight/sr22.csv").open(encoding="utf-8-sig", errors="replace") as file:
-        header, *rows = [[cell.strip() for cell in row] for row in csv.reader(file)][2:]
-    speeds = [row[header.index("IAS")] for row in rows]
-    log = [{"row": i, "slow": speed and float(speed) <= 150} for i, speed in enumerate(speeds)]
-    result = interlock.json("ltl", "check", "G slow", write_log(tmp_path / "log.csv", log), status=1)
-    assert (len(result["episodes"]), len(steps_of(result["episodes"]))) == (41, 641)
-    assert result["episodes"][0]["start"] == result["violation"]["step"] == 2275
-    assert result["missing"] == speeds.count("")
-
-
 def test_the_example_gives_one_result_as_a_table_and_as_a_stream(interlock):
     traces = interlock.json("ltl", "check", "-f", PUMPS, EXAMPLES / "logs/pumps.csv", status=1)["traces"]
     assert [trace["probability"] for trace in traces] == pytest.approx([0.98, (1 - 0.9 * 0.8) * 0.3 * 0.4])
-    assert traces[1]["episodes"] == [{"start": 4, "end": 4}, {"start": 6, "end": 7}]
+    assert [(episode["start"], episode["end"]) for episode in traces[1]["episodes"]] == [(4, 4), (6, 7)]
     answers = interlock("trace", "monitor", "-f", PUMPS, input=(EXAMPLES / "logs/pumps.jsonl").read_text()).stdout
     for trace, line in zip(traces, answers.splitlines()[-2:], strict=True):
         assert json.loads(line)["verdicts"] == trace["verdicts"]

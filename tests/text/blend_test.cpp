@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/duration.h"
 #include "base/random.h"
 #include "stats/platt.h"
 #include "support/commands.h"
@@ -111,6 +112,7 @@ TEST_CASE_FIXTURE(Blend, "the newest whole months are held out, without copies o
 }
 
 TEST_CASE("a budget is read as people write it") {
+  const auto parse_budget = [](const char* text) { return parse_duration("budget", text) / std::chrono::seconds(1); };
   CHECK(parse_budget("10m") == 600);
   CHECK(parse_budget(" 1.5 Hours ") == 5400);
   CHECK(parse_budget("1h 30min") == 5400);

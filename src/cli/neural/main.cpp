@@ -5,7 +5,8 @@ int main(int argc, char** argv) {
   using namespace interlock::cli;
   interlock::keep_freed_memory();
   return run_program(argc, argv, [](Command program) {
-    add_text_commands(program, {.train = train_text, .evaluate = evaluate_text, .predict = predict_text});
+    add_text_commands(
+        program, {.train = train_text, .evaluate = evaluate_text, .predict = predict_text, .monitor = monitor_text});
     add_trace_commands(program, {.synthesise = synthesise_stimuli,
                                  .train = train_traces,
                                  .evaluate = evaluate_traces,

@@ -9,10 +9,12 @@
 #include "cli/neural/checkpoints.h"
 #include "cli/rules_input.h"
 #include "cli/rules_output.h"
+#include "data/reports/arff.h"
 #include "data/reports/label_names.h"
 #include "logic/asp/check.h"
 #include "text/decide/decider.h"
 #include "text/recipes/train.h"
+#include "text/sequences/ranking.h"
 
 namespace interlock::cli {
 namespace {
@@ -56,12 +58,30 @@ ReadOptions reading_for(const TextModel& model, const TextRequest& request) {
   return reading;
 }
 
-TextModel model_for(const TextRequest& request) {
+TextModel with_readable_names(const TextRequest& request) {
   TextModel model = load_text_model(request.model, request.device);
   const ReadableNames readable = read_label_names(request.reading.names);
   model.labels = readable.of_model(model.labels);
   model.rules = rename_labels(model.rules, readable);
-  if (!request.rules.empty()) replace_rules(model, rename_labels(load_rules(request.rules, {}), readable));
+  return model;
+}
+
+void print_ranking(const std::vector<RankedGroup>& groups, const Reports& reports) {
+  constexpr std::size_t kShown = 20;
+  std::vector<std::vector<std::string>> table{{"group", "reports", "violated", "pending", "reports involved"}};
+  for (const RankedGroup& group : std::span(groups).first(std::min(kShown, groups.size()))) {
+    std::vector<std::string> ids;
+    for (const RankedGroup::Involved& report : group.involved) ids.push_back(reports.ids[report.row]);
+    table.push_back({group.name, std::to_string(group.reports), fmt::format("{:.3f}", group.violated),
+                     fmt::format("{:.3f}", group.pending), fmt::format("{}", fmt::join(ids, ", "))});
+  }
+  print_table(table);
+  if (groups.size() > kShown) fmt::print("--json lists the other {}.\n", groups.size() - kShown);
+}
+
+TextModel model_for(const TextRequest& request) {
+  TextModel model = with_readable_names(request);
+  if (!request.rules.empty()) replace_rules(model, load_rules(request.rules, request.reading.names));
   if (!model.recall_goals.empty() && (!request.rules.empty() || request.evaluation.enforce != "hard")) {
     console_progress().note(
         "Warning: the model's --min-recall was measured under its own rules, and may not hold under these.");
@@ -141,6 +161,20 @@ void predict_text(const TextRequest& request) {
   progress.note(fmt::format("Wrote {} rows to {}.", result.documents, request.output.string()));
   if (result.without_text > 0)
     progress.note(fmt::format("{} of them have no text, and so no labels.", result.without_text));
+}
+
+void monitor_text(const TextRequest& request) {
+  const Progress progress = console_progress();
+  const Rules rules = rename_labels(read_sequence_rules(request.rules), read_label_names(request.reading.names));
+  const TextModel model = with_readable_names(request);
+  if (Json::parse(model.provenance).value("/options/recipe"_json_pointer, "") == "paper")
+    progress.note("Warning: the paper's recipe does not calibrate its scores, so these probabilities are too high.");
+  ReadOptions reading = reading_for(model, request);
+  reading.kept = kept_columns(request.sequences);
+  const Reports reports = load_reports(request.data, reading, {.text = true});
+  require_same_kind(model.reads_features, reports.are_features);
+  const std::vector<RankedGroup> groups = rank_groups(model, rules, reports, request.sequences, progress);
+  request.json ? print_json(ranking_json(groups, reports)) : print_ranking(groups, reports);
 }
 
 }  // namespace interlock::cli

@@ -104,7 +104,7 @@ void monitor_stimuli(const TraceRequest& request) {
     console_progress().note(fmt::format("This model cannot tell these apart, and need not: {}", group));
   }
   const Filter filter(model.knowledge.automaton, request.inference.prior == "uniform" ? Prior() : model.prior);
-  monitor_input(filter, request.monitoring, sensors_of(model, request.reading.stimuli));
+  monitor_input(filter, request, sensors_of(model, request.reading.stimuli));
 }
 
 }  // namespace interlock::cli

@@ -9,7 +9,7 @@ namespace interlock {
 void DateColumn::add(const ReportFile& file, std::size_t report) {
   const std::optional<std::size_t> column = file.layout().date;
   if (!column || is_blank(file.table().row()[*column])) return;
-  const DateReadings readings = read_month(file.table().row()[*column].text);
+  const DateReadings readings = read_date(file.table().row()[*column].text);
   if (readings.day_first || readings.month_first) {
     rows_.emplace_back(report, readings);
     if (!readings.month_first && day_first_line_ == 0) day_first_line_ = file.table().where().line;
@@ -31,7 +31,8 @@ void DateColumn::finish(ReportFile& file, std::vector<std::optional<std::chrono:
         fmt::format("its dates are not used, since {}; write them as 2024-03-01", cause));
   }
   for (const auto& [report, readings] : rows_) {
-    const auto month = day_first ? readings.day_first : readings.month_first;
+    const auto date = day_first ? readings.day_first : readings.month_first;
+    const auto month = date ? std::optional(date->year() / date->month()) : std::nullopt;
     months[report] = months[report] ? std::min(months[report], month) : month;
   }
 }

@@ -69,6 +69,7 @@ void ReportFile::find_layout() {
   if (dates.empty() && layout_.is_asrs) dates = asrs::find(columns_, asrs::kDate);
   if (!options_.date.empty()) dates = find_one(options_.date);
   if (!dates.empty()) layout_.date = dates.front();
+  for (const std::string& name : options_.kept) layout_.kept.push_back(find_one(name));
 
   const auto lacks = [this](const std::string& name) { return find_columns(columns_, name).empty(); };
   const bool is_usual = options_.text.empty() && std::ranges::none_of(options_.usual_text, lacks);
@@ -126,6 +127,7 @@ void ReportFile::require_columns() const {
   if (!options_.id.empty()) require_column(options_.id);
   if (!options_.date.empty()) require_column(options_.date);
   for (const std::string& name : options_.text) require_column(name);
+  for (const std::string& name : options_.kept) require_column(name);
   if (needs_.text && layout_.text.empty()) {
     throw InputError(file, "no column is named \"text\", so name the reports' text with --text{}",
                      suggest_column(columns_, kTextColumn));

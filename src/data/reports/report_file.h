@@ -27,6 +27,7 @@ struct Layout {
   bool has_features = false;  // Its text is a list of ARFF features.
   std::optional<std::size_t> id;
   std::optional<std::size_t> date;
+  std::vector<std::vector<std::size_t>> kept;  // One column for each name, or none as yet.
   std::vector<std::size_t> text;
   std::vector<std::size_t> labels;  // If there is none, every column of 0 and 1 is a label.
   std::vector<std::size_t> scores;  // A model's, beside its `labels`.

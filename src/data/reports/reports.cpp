@@ -106,6 +106,9 @@ class Gatherer {
       table.notes().count("kept as another report, though its id is not new", table.where().line);
     reports_.ids.push_back(std::move(id));
     reports_.texts.push_back(std::move(text));
+    if (!options_.kept.empty()) reports_.kept.emplace_back();
+    for (const std::vector<std::size_t>& found : file.layout().kept)
+      reports_.kept.back().emplace_back(found.empty() ? "" : trimmed(table.row()[found.front()].text));
     return report;
   }
 
@@ -129,7 +132,7 @@ class Gatherer {
         "there are no labels; name their columns with --labels, or give a SIAM text file's matrix after it" +
         suggest_column(file.columns(), kLabelsColumn);
     if (needs_.labels) throw InputError(Location{file.table().where().file}, "{}", advice);
-    file.table().notes().remark(advice);
+    if (!needs_.text) file.table().notes().remark(advice);
   }
 
   void fill_labels() {

@@ -22,6 +22,7 @@ struct ReadOptions {
   TableOptions table;
   // The text of a file that has all these columns, when `text` is empty: those that a model was trained on.
   std::vector<std::string> usual_text;
+  std::vector<std::string> kept;  // Further columns that every file must have, for `Reports::kept`.
 
   void describe(auto&& option) {
     option("text", text, "A column that holds the report's text; repeat it to join several");
@@ -58,6 +59,7 @@ struct Reports {
   std::vector<std::string> text_columns;  // As the options named them.
   bool are_features = false;  // The texts list ARFF features, in no order, and different reports may share one.
   std::vector<std::optional<std::chrono::year_month>> months;  // Empty unless `Needs` has dates.
+  std::vector<std::vector<std::string>> kept;  // By report, its trimmed cells of `ReadOptions::kept`, if that has any.
   LabelNames names;
   LabelMatrix labels;
   std::vector<LabelScope> scopes;

@@ -41,33 +41,33 @@ Fields split(std::string_view text) {
   return fields;
 }
 
-std::optional<chrono::year_month> month_of(std::string_view year, std::string_view month, std::string_view day = "1") {
+std::optional<chrono::year_month_day> date_of(std::string_view year, std::string_view month,
+                                              std::string_view day = "1") {
   if ((year.size() != 2 && year.size() != 4) || month.size() > 2 || day.size() > 2) return std::nullopt;
   const auto value = [](std::string_view digits) { return std::stoi(std::string(digits)); };
   const int century = year.size() == 4 ? 0 : value(year) < 69 ? 2000 : 1900;
   const chrono::year_month_day date = chrono::year(century + value(year)) / value(month) / value(day);
-  return date.ok() && date.year() >= chrono::year(1900) && date.year() < chrono::year(2100)
-             ? std::optional(date.year() / date.month())
-             : std::nullopt;
+  return date.ok() && date.year() >= chrono::year(1900) && date.year() < chrono::year(2100) ? std::optional(date)
+                                                                                            : std::nullopt;
 }
 
 }  // namespace
 
-DateReadings read_month(std::string_view text) {
+DateReadings read_date(std::string_view text) {
   const auto [n, named] = split(text);
-  const auto only = [](std::optional<chrono::year_month> month) { return DateReadings{month, month}; };
+  const auto only = [](std::optional<chrono::year_month_day> date) { return DateReadings{date, date}; };
   if (n.empty()) return {};
   const bool starts_with_year = n[0].size() == 4;
   if (!named.empty()) {
-    if (n.size() == 1) return only(month_of(n[0], named));
-    return only(starts_with_year ? month_of(n[0], named, n[1]) : month_of(n[1], named, n[0]));
+    if (n.size() == 1) return only(date_of(n[0], named));
+    return only(starts_with_year ? date_of(n[0], named, n[1]) : date_of(n[1], named, n[0]));
   }
-  if (n[0].size() == 6) return only(month_of(n[0].substr(0, 4), n[0].substr(4)));
-  if (n[0].size() == 8) return only(month_of(n[0].substr(0, 4), n[0].substr(4, 2), n[0].substr(6)));
+  if (n[0].size() == 6) return only(date_of(n[0].substr(0, 4), n[0].substr(4)));
+  if (n[0].size() == 8) return only(date_of(n[0].substr(0, 4), n[0].substr(4, 2), n[0].substr(6)));
   if (n.size() == 1) return {};
-  if (starts_with_year) return only(month_of(n[0], n[1], n.size() > 2 ? n[2] : "1"));
-  if (n.size() == 2) return n[1].size() == 4 ? only(month_of(n[1], n[0])) : DateReadings{};
-  return {month_of(n[2], n[1], n[0]), month_of(n[2], n[0], n[1])};
+  if (starts_with_year) return only(date_of(n[0], n[1], n.size() > 2 ? n[2] : "1"));
+  if (n.size() == 2) return n[1].size() == 4 ? only(date_of(n[1], n[0])) : DateReadings{};
+  return {date_of(n[2], n[1], n[0]), date_of(n[2], n[0], n[1])};
 }
 
 }  // namespace interlock

@@ -3,6 +3,7 @@
 #include "logic/automata/composition.h"
 #include "logic/automata/obligations.h"
 #include "logic/automata/order.h"
+#include "logic/automata/ticks.h"
 
 namespace interlock {
 namespace {
@@ -46,15 +47,56 @@ Automaton rebuild(const Automaton& source, std::vector<Variable> variables, cons
                       obligations_through(source, std::move(translate)), options);
 }
 
+// The machine over the variables that are `kept`, in which a tick leaves the verdict as the last step gave it.
+Machine finished(const Machine& machine, const std::vector<bool>& kept, bool has_ticks, bool accepts_empty,
+                 const CompileOptions& options) {
+  DiagramBuilder work(std::vector<std::uint32_t>(std::ranges::count(kept, true), 2), options.max_nodes);
+  std::vector<NodeId> inputs;
+  inputs.reserve(kept.size());
+  std::size_t next = 0;
+  for (const bool is_kept : kept)
+    inputs.push_back(is_kept ? work.node(next++, Nodes::kFalse, Nodes::kTrue) : Nodes::kFalse);
+  const std::vector<NodeId> roots = work.compose(machine, inputs);
+
+  Exploration states(work.sizes(), options);
+  const auto arrive = [&](State state, bool accepted) {
+    return move_to(states.state(state, has_ticks && accepted ? 1 : 0), accepted);
+  };
+  Mapping moves(states.builder(), work, [&](Terminal move) { return arrive(state_of(move), accepts(move)); });
+  arrive(0, accepts_empty);
+  const auto expand = [&](State state, std::uint32_t accepted) {
+    if (!has_ticks) return moves(roots[state]);
+    const NodeId on_step = moves(work.cofactor(roots[state], 0, 0));
+    const State later = state_of(work.value(work.cofactor(roots[state], 0, 1)));
+    return states.builder().node(0, on_step, states.builder().constant(arrive(later, accepted != 0)));
+  };
+  return minimal(std::move(states).run(expand), options);
+}
+
 }  // namespace
 
 Automaton compile(const Formula& formula, const CompileOptions& options) {
-  const Terms terms(formula);
+  const TimeBounds times = time_bounds(formula);
+  const Duration tick = times.any() && options.tick.count() > 0 ? options.tick : times.divisor;
+  for_each_atom(formula, [&](const Formula& leaf) {
+    if (leaf.name == kTickAtom) throw InputError("the atom {} is the clock's", kTickAtom);
+  });
+  const auto past = std::make_shared<const Past>(formula, tick);
+  const Terms terms(past->future(), past->atoms(), tick);
   const std::vector<std::uint32_t> levels = order_atoms(terms);
-  std::vector<Variable> variables(levels.size());
-  for (std::size_t i = 0; i < levels.size(); ++i) variables[levels[i]].name = terms.atoms()[i];
-  return to_automaton(translate(terms, levels, options), std::move(variables), options.empty == EmptyTrace::accept,
-                      obligations_of(formula), options);
+  std::vector<std::string> names(levels.size());
+  for (std::size_t i = 0; i < levels.size(); ++i) names[levels[i]] = terms.atoms()[i];
+  std::vector<Variable> variables;
+  std::vector<bool> kept;
+  for (const std::string& name : names) {
+    kept.push_back(!past->stands_for_operator(name));
+    if (kept.back()) variables.push_back({name});
+  }
+
+  const bool accepts_empty = options.empty == EmptyTrace::accept;
+  Machine machine = past->resolve(translate(terms, levels, options), names, options);
+  if (times.any() || !past->empty()) machine = finished(machine, kept, times.any(), accepts_empty, options);
+  return to_automaton(std::move(machine), std::move(variables), accepts_empty, obligations_of(past, tick), options);
 }
 
 Automaton minimise(const Automaton& automaton, const CompileOptions& options) {

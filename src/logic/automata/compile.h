@@ -17,11 +17,12 @@ struct CompileOptions {
   EmptyTrace empty = EmptyTrace::accept;
   std::size_t max_states = 2'000'000;
   std::size_t max_nodes = kMaxNodes;
+  Duration tick{0};  // For bounds in time; see ticks.h. By default, the longest that divides them all.
 };
 
 // All three functions give a minimal automaton, with its states numbered breadth first, and may throw OverBudget.
 
-// Its variables are the formula's atoms, all of them, whether they matter or not.
+// Its variables are the formula's atoms, all of them, whether they matter or not, after the tick if it needs one.
 Automaton compile(const Formula& formula, const CompileOptions& options = {});
 
 Automaton minimise(const Automaton& automaton, const CompileOptions& options = {});

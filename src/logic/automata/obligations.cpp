@@ -52,16 +52,25 @@ Automaton::Obligations unless_final(Automaton::Obligations open) {
 
 }  // namespace
 
-Automaton::Obligations obligations_of(Formula formula) {
-  const auto carrier = std::make_shared<Carrier<Formula>>(std::move(formula));
-  return unless_final([carrier](const Automaton& automaton, State state) {
-    return to_ltlf(carrier->at(automaton, state, [&](const Formula& before, const Assignment& step) {
+Automaton::Obligations obligations_of(const std::shared_ptr<const Past>& formula, Duration tick) {
+  struct Left {
+    Formula formula;
+    std::vector<Past::Memory> memories;
+  };
+  const auto carrier = std::make_shared<Carrier<Left>>(Left{formula->future()});
+  return unless_final([=](const Automaton& automaton, State state) {
+    const auto advance = [&](const Left& before, const Assignment& step) {
       std::unordered_set<std::string_view> true_atoms;
       for (std::size_t i = 0; i < step.size(); ++i) {
         if (step[i] != 0) true_atoms.insert(automaton.variables()[i].name);
       }
-      return residual(before, true_atoms);
-    }));
+      const bool is_tick = tick.count() > 0 && step.front() != 0;
+      std::vector<Past::Memory> memories = before.memories;
+      if (!formula->empty()) formula->follow(memories, true_atoms);
+      return Left{is_tick ? after_time(before.formula, tick) : residual(before.formula, true_atoms),
+                  std::move(memories)};
+    };
+    return to_ltlf(carrier->at(automaton, state, advance).formula);
   });
 }
 

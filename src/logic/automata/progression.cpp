@@ -14,6 +14,9 @@ constexpr NodeId kTrue = Nodes::kTrue;
 //
 // A state is a function of the promises, so states that are propositionally equal are one node. To step it, each
 // promise is replaced by what its term asks of this step and of the next. Under the atoms of the result lie the moves.
+//
+// A bound in time that has started to run has a promise for each number of ticks that may be left. A step keeps that
+// number, and a tick replaces each such promise by the one before it.
 class Progression {
  public:
   Progression(const Terms& terms, std::span<const std::uint32_t> levels, const CompileOptions& options)
@@ -31,16 +34,21 @@ class Progression {
     Exploration states(std::vector<std::uint32_t>(end_, 2), options_);
     states.state(Nodes::bits(canonical(promised(literal))));
     const auto expand = [&](std::uint32_t state, std::uint32_t /*unused*/) {
-      return moves(step(NodeId{state}), states);
+      const NodeId on_step = moves(step(NodeId{state}), states);
+      if (!terms_.has_ticks()) return on_step;
+      const State later = states.state(Nodes::bits(canonical(tick(NodeId{state}))));
+      return states.builder().node(0, on_step, states.builder().constant(move_to(later, false)));
     };
     return std::move(states).run(expand);
   }
 
  private:
-  // `wait` is the bound of a `within`. Those of one operand are neighbours, and each implies the later ones.
+  // `wait` is the bound of a `within`, or what is left of a running one in time.
   struct Promise {
     Literal literal;
     std::uint32_t wait;
+    std::size_t chain;  // The first of some neighbouring promises, of which each implies the later ones.
+    bool is_running;
   };
 
   // A result for each node or term, worked out once.
@@ -68,8 +76,8 @@ class Progression {
   NodeId strong_next(NodeId state) { return bdd_.node(end_, state, kFalse); }
   const Promise& promise_of(std::size_t variable) const { return promises_[variable - end_ - 1]; }
 
-  std::size_t add_promise(Literal literal, std::uint32_t wait = 0) {
-    promises_.push_back({literal, wait});
+  std::size_t add_promise(Literal literal, std::uint32_t wait = 0, bool follows = false, bool is_running = false) {
+    promises_.push_back({literal, wait, follows ? promises_.back().chain : promises_.size(), is_running});
     bdd_.check_budget(promises_.size());
     return bdd_.add_variable(2);
   }
@@ -128,7 +136,17 @@ class Progression {
   std::size_t first_of_waits(Literal within) {
     const Literal operand = terms_[within].operands.front();
     const auto [entry, added] = first_waits_.try_emplace(operand, bdd_.sizes().size());
-    for (std::uint32_t wait = 0; added && wait <= terms_.longest_wait(operand); ++wait) add_promise(within, wait);
+    for (std::uint32_t wait = 0; added && wait <= terms_.longest_wait(operand); ++wait)
+      add_promise(within, wait, wait > 0);
+    return entry->second;
+  }
+
+  // A longer wait is the weaker one only once its window has opened.
+  std::size_t first_running(Literal timed) {
+    const Terms::Term& term = terms_[timed];
+    const auto [entry, added] = first_running_.try_emplace(timed, bdd_.sizes().size());
+    for (std::uint32_t wait = 0; added && wait <= term.number; ++wait)
+      add_promise(timed, wait, wait > 0 && wait <= term.number - term.first, /*is_running=*/true);
     return entry->second;
   }
 
@@ -158,6 +176,7 @@ class Progression {
       if (term.kind == Kind::atom) return is_set(levels_[term.number]);
       if (term.kind == Kind::next) return strong_next(promised(term.operands[0]));
       if (term.kind == Kind::within) return kept(first_of_waits(literal) + term.number);
+      if (term.kind == Kind::timed) return kept(first_running(literal) + term.number);
       const NodeId later = strong_next(promised(literal));
       const NodeId waiting = bdd_.conjunction(unfolded(term.operands[0]), later);
       return bdd_.disjunction(unfolded(term.operands[1]), waiting);
@@ -169,7 +188,12 @@ class Progression {
   // The same for the term of a promise.
   NodeId kept(std::size_t variable) {
     return kept_(variable, [&] {
-      const auto [literal, wait] = promise_of(variable);
+      const auto [literal, wait, chain, is_running] = promise_of(variable);
+      if (is_running) {
+        const Terms::Term& term = terms_[literal];
+        const NodeId found = wait <= term.number - term.first ? unfolded(term.operands.front()) : kFalse;
+        return bdd_.disjunction(found, strong_next(is_set(variable)));
+      }
       if (terms_[literal].kind != Kind::within) return unfolded(literal);
       const NodeId now = unfolded(terms_[literal].operands.front());
       return wait == 0 ? now : bdd_.disjunction(now, strong_next(is_set(variable - 1)));
@@ -185,9 +209,22 @@ class Progression {
     });
   }
 
+  NodeId tick(NodeId state) {
+    if (Nodes::is_terminal(state)) return state;
+    return ticked_(Nodes::slot(state), [&] {
+      const std::size_t variable = bdd_.variable(state);
+      const Promise promise = promise_of(variable);
+      const NodeId condition = !promise.is_running ? is_set(variable)
+                               : promise.wait == 0 ? kFalse
+                                                   : is_set(variable - 1);
+      const NodeId otherwise = tick(bdd_.child(state, 0));
+      return bdd_.if_then_else(condition, tick(bdd_.child(state, 1)), otherwise);
+    });
+  }
+
   // The state, given that the promise `variable` holds and so every longer wait for the same operand does.
   NodeId with_longer_waits(NodeId state, std::size_t variable) const {
-    while (!Nodes::is_terminal(state) && promise_of(bdd_.variable(state)).literal == promise_of(variable).literal) {
+    while (!Nodes::is_terminal(state) && promise_of(bdd_.variable(state)).chain == promise_of(variable).chain) {
       state = bdd_.child(state, 1);
     }
     return state;
@@ -195,7 +232,7 @@ class Progression {
 
   // Drops the tests that the order among waits decides: F[0..3] a & F[0..5] a is F[0..3] a.
   NodeId canonical(NodeId state) {
-    if (Nodes::is_terminal(state) || first_waits_.empty()) return state;
+    if (Nodes::is_terminal(state) || (first_waits_.empty() && first_running_.empty())) return state;
     return canonical_(Nodes::slot(state), [&] {
       const std::size_t variable = bdd_.variable(state);
       const NodeId low = canonical(bdd_.child(state, 0));
@@ -223,12 +260,14 @@ class Progression {
   DiagramBuilder bdd_;
   std::vector<Promise> promises_;
   std::unordered_map<Literal, std::size_t> first_waits_;  // By operand.
+  std::unordered_map<Literal, std::size_t> first_running_;
   PairMap promised_;
   PairMap eventualities_;
   PairMap sufficient_;
   PairMap unfolded_;
   Memo kept_;
   Memo stepped_;
+  Memo ticked_;
   Memo canonical_;
   Memo moves_;
 };

@@ -21,6 +21,7 @@ Formula negated(Formula formula) {
 bool plainly_implies(const Formula& a, const Formula& b) {
   if (a.kind == Kind::negation && b.kind == Kind::negation) return plainly_implies(b.operands[0], a.operands[0]);
   if (a.kind != b.kind || !a.bounds || !b.bounds) return a == b;
+  if (a.bounds->timed != b.bounds->timed || a.bounds->running != b.bounds->running) return false;
   const auto inside = [](Bounds x, Bounds y) { return y.first <= x.first && x.last <= y.last; };
   return (a.kind == Kind::eventually ? inside(*a.bounds, *b.bounds) : inside(*b.bounds, *a.bounds)) &&
          a.operands == b.operands;
@@ -84,7 +85,12 @@ Formula both(Kind kind, Formula a, Formula b) {
 // The bounds that are left after a step.
 Formula shifted(Formula formula) {
   if (!formula.bounds) return formula;
-  const auto [first, last] = *formula.bounds;
+  if (formula.bounds->timed) {
+    formula.bounds->running = true;
+    return formula;
+  }
+  const std::uint64_t first = formula.bounds->first;
+  const std::uint64_t last = formula.bounds->last;
   if (last == 0) return constant(formula.kind == Kind::always);
   if (last == 1) return std::move(formula.operands.front());
   formula.bounds = {first == 0 ? 0 : first - 1, last - 1};
@@ -92,6 +98,22 @@ Formula shifted(Formula formula) {
 }
 
 }  // namespace
+
+Formula after_time(const Formula& formula, Duration time) {
+  if (formula.bounds && formula.bounds->running) {
+    const auto passed = static_cast<std::uint64_t>(time.count());
+    Bounds left = *formula.bounds;
+    if (left.last < passed) return constant(formula.kind == Kind::always);
+    left.first -= std::min(left.first, passed);
+    left.last -= passed;
+    return {.kind = formula.kind, .operands = formula.operands, .bounds = left};
+  }
+  if (formula.kind < Kind::negation || formula.kind > Kind::equivalence) return formula;
+  std::vector<Formula> operands;
+  operands.reserve(formula.operands.size());
+  for (const Formula& operand : formula.operands) operands.push_back(after_time(operand, time));
+  return connect(formula.kind, std::move(operands));
+}
 
 Formula residual(const Formula& formula, const std::unordered_set<std::string_view>& true_atoms) {
   const auto of = [&](std::size_t operand) { return residual(formula.operands[operand], true_atoms); };

@@ -9,6 +9,10 @@ namespace interlock {
 
 // What the next steps, if there are any, must satisfy for `formula` to hold at a step with these atoms. It keeps the
 // operators that the formula was written with, and drops what the rest makes redundant at a glance.
+// The formula has no past operator.
 Formula residual(const Formula& formula, const std::unordered_set<std::string_view>& true_atoms);
+
+// A residual, once so much time has passed with no step.
+Formula after_time(const Formula& formula, Duration time);
 
 }  // namespace interlock

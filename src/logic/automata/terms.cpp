@@ -2,13 +2,16 @@
 
 #include <stdexcept>
 
+#include "logic/automata/ticks.h"
 #include "logic/diagram/builder.h"
 
 namespace interlock {
 
-Terms::Terms(const Formula& formula) {
+Terms::Terms(const Formula& formula, const std::vector<std::string>& also, Duration tick) : tick_(tick) {
   add({});
+  if (has_ticks()) read(atom(std::string(kTickAtom)));
   root_ = read(formula);
+  for (const std::string& name : also) read(atom(name));
 }
 
 Terms::Literal Terms::read(const Formula& formula) {
@@ -55,8 +58,9 @@ Terms::Literal Terms::read(const Formula& formula) {
       return negation(until(negation(operands[0]), negation(operands[1])));
     case Formula::Kind::weak_until:
       return negation(until(negation(operands[1]), all({negation(operands[0]), negation(operands[1])})));
+    default:
+      throw std::invalid_argument("not a future-time formula");
   }
-  throw std::invalid_argument("not an LTLf formula");
 }
 
 Terms::Literal Terms::add(Term term) {
@@ -117,12 +121,18 @@ Terms::Literal Terms::until(Literal a, Literal b) {
 Terms::Literal Terms::eventually(Literal operand, const std::optional<Bounds>& bounds) {
   if (!bounds) return until(kTrue, operand);
   if (bounds->first > bounds->last) throw std::invalid_argument("a formula's bounds are in the wrong order");
+  if (bounds->timed) {
+    const Bounds ticks = in_ticks(*bounds, tick_);
+    return add(
+        {Kind::timed, static_cast<std::uint32_t>(ticks.last), {operand}, static_cast<std::uint32_t>(ticks.first)});
+  }
   Literal result = operand;
-  if (const std::uint32_t wait = bounds->last - bounds->first; wait > 0 && positive(operand) != kTrue) {
+  if (const auto wait = static_cast<std::uint32_t>(bounds->last - bounds->first);
+      wait > 0 && positive(operand) != kTrue) {
     longest_waits_[operand] = std::max(longest_waits_[operand], wait);
     result = add({Kind::within, wait, {operand}});
   }
-  for (std::uint32_t step = 0; step < bounds->first; ++step) result = next(result);
+  for (std::uint64_t step = 0; step < bounds->first; ++step) result = next(result);
   return result;
 }
 

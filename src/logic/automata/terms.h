@@ -10,7 +10,7 @@
 
 namespace interlock {
 
-// A formula cut down to seven kinds of term and negation, with each distinct subformula stored once.
+// A formula cut down to eight kinds of term and negation, with each distinct subformula stored once.
 class Terms {
  public:
   // Twice a term's number, plus one for its negation.
@@ -18,12 +18,13 @@ class Terms {
   static constexpr Literal kTrue = 0;
   static constexpr Literal kFalse = 1;
 
-  enum class Kind : std::uint8_t { truth, atom, conjunction, equivalence, next, until, within };
+  enum class Kind : std::uint8_t { truth, atom, conjunction, equivalence, next, until, within, timed };
 
   struct Term {
     Kind kind = Kind::truth;
     std::uint32_t number = 0;  // Of an atom, its place in `atoms()`. `within` is F[0..number].
     std::vector<Literal> operands;
+    std::uint32_t first = 0;  // `timed` is F[first..number], in ticks.
 
     auto operator<=>(const Term&) const = default;
   };
@@ -36,7 +37,8 @@ class Terms {
   };
 
   // Throws an InputError for more atoms and temporal operators than kMaxVariables.
-  explicit Terms(const Formula& formula);
+  // The formula has no past operator. `also` are further atoms, and a `tick` above 0 adds kTickAtom as the first.
+  explicit Terms(const Formula& formula, const std::vector<std::string>& also = {}, Duration tick = {});
 
   static bool is_negated(Literal literal) { return literal % 2 != 0; }
   static Literal negation(Literal literal) { return literal ^ 1; }
@@ -45,6 +47,7 @@ class Terms {
   Literal root() const { return root_; }
   const Term& operator[](Literal literal) const { return *terms_[literal / 2]; }
   const Extent& extent(Literal literal) const { return extents_[literal / 2]; }
+  bool has_ticks() const { return tick_.count() > 0; }
   std::size_t size() const { return terms_.size(); }
 
   // In the order in which the formula first names them.
@@ -61,6 +64,7 @@ class Terms {
   Literal until(Literal a, Literal b);
   Literal eventually(Literal operand, const std::optional<Bounds>& bounds);
 
+  Duration tick_;
   std::map<Term, Literal> literals_;
   std::vector<const Term*> terms_;
   std::vector<Extent> extents_;

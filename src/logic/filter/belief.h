@@ -27,6 +27,12 @@ class Belief {
   Wide mass(State state) const;
   State likeliest() const;
 
+  // Moves each state's mass to `to(state)`.
+  void move(auto&& to) {
+    for (Share& share : shares_) share.state = to(share.state);
+    if (shares_.size() > 1) normalise();
+  }
+
  private:
   friend class Filter;
 

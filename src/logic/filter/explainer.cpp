@@ -114,12 +114,16 @@ void Explainer::branch(const Filter& filter, const Evidence& evidence) {
   std::swap_ranges(runs_.begin(), runs_.end(), next.begin());
 }
 
-// Keeps the best run into each state, by ascending state, and retires those whose verdict is final.
+// Keeps the best run into each state, by ascending state.
+void Explainer::keep_best() {
+  if (runs_.size() < 2) return;
+  std::ranges::sort(runs_, {}, [](const Run& run) { return std::pair(run.state, -run.score); });
+  runs_.erase(std::ranges::unique(runs_, {}, &Run::state).begin(), runs_.end());
+}
+
+// Retires the runs whose verdict is final.
 void Explainer::settle(const Automaton& automaton) {
-  if (runs_.size() > 1) {
-    std::ranges::sort(runs_, {}, [](const Run& run) { return std::pair(run.state, -run.score); });
-    runs_.erase(std::ranges::unique(runs_, {}, &Run::state).begin(), runs_.end());
-  }
+  keep_best();
   std::erase_if(runs_, [&](const Run& run) {
     const Verdict verdict = automaton.verdict(run.state);
     if (verdict != Verdict::violated) return verdict == Verdict::satisfied;

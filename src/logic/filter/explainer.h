@@ -29,6 +29,11 @@ class Trail {
     State to = 0;
   };
 
+  Trail() = default;
+  // `readings` has those of each move in turn.
+  Trail(std::vector<Move> moves, std::vector<Reading> readings)
+      : moves_(std::move(moves)), readings_(std::move(readings)) {}
+
   void add(const Move& move, std::span<const std::uint32_t> values, const Evidence& evidence);
 
   std::span<const Move> moves() const { return moves_; }
@@ -47,9 +52,28 @@ class Trail {
 // It holds one Trail for each state that is possible, so its memory does not grow with the trace.
 class Explainer {
  public:
+  struct Run {
+    State state = Automaton::kInitial;
+    // The logarithm of the run's probability over that of the likeliest readings, so a run that has ended keeps it.
+    double score = 0;
+    Trail trail;
+  };
+
+  Explainer() = default;
+  // From what `runs`, `broken` and `steps` gave.
+  Explainer(std::vector<Run> runs, std::optional<Run> broken, std::uint64_t steps)
+      : runs_(std::move(runs)), violation_(std::move(broken)), steps_(steps) {}
+
   // Every call takes the same filter.
   void advance(const Filter& filter, const Evidence& evidence);
+  // Moves each run to `to(state)` between two steps. One that is then violated ends at the next step.
+  void move(auto&& to) {
+    for (Run& run : runs_) run.state = to(run.state);
+    keep_best();
+  }
 
+  const std::vector<Run>& runs() const { return runs_; }
+  const std::optional<Run>& broken() const { return violation_; }
   std::uint64_t steps() const { return steps_; }
   // The most probable readings under which the property is violated for good, up to the step that does it.
   // Of equally probable ones, those whose last step is the surest, and then the earliest. Null if there are none.
@@ -58,13 +82,7 @@ class Explainer {
   const Trail* pending(const Automaton& automaton) const;
 
  private:
-  struct Run {
-    State state = Automaton::kInitial;
-    // The logarithm of the run's probability over that of the likeliest readings, so a run that has ended keeps it.
-    double score = 0;
-    Trail trail;
-  };
-
+  void keep_best();
   void walk(const Filter& filter, const Evidence& evidence);
   void branch(const Filter& filter, const Evidence& evidence);
   void settle(const Automaton& automaton);

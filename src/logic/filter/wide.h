@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 namespace interlock {
 
@@ -16,6 +17,10 @@ class Wide {
   Wide() = default;
   // `value` must be finite.
   explicit Wide(double value) : Wide(value, 0) {}
+
+  // The two parts that it is stored in, for saving it.
+  std::pair<double, std::int64_t> parts() const { return {mantissa_, scale_}; }
+  static Wide from_parts(double mantissa, std::int64_t scale) { return {mantissa, scale}; }
 
   bool is_zero() const { return mantissa_ == 0; }
   // 0 or infinity outside a double's range.

@@ -27,6 +27,8 @@ using Rules = std::vector<Rule>;
 Rules read_rules(const Path& path);
 // `file` names the text in messages.
 Rules parse_rules(std::string_view text, const std::string& file);
+// The same where rules may have temporal operators, and so speak of a sequence of reports.
+Rules read_sequence_rules(const Path& path);
 
 // `0.85: "A" -> "B"`.
 std::string to_string(const Rule& rule);

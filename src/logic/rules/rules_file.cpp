@@ -2,6 +2,7 @@
 
 #include "logic/rules/rules.h"
 #include "logic/syntax/boolean.h"
+#include "logic/syntax/dialects.h"
 
 namespace interlock {
 namespace {
@@ -59,12 +60,8 @@ Rule read_rule(RuleParser& parser) {
   return rule;
 }
 
-}  // namespace
-
-Rules read_rules(const Path& path) { return parse_rules(read_file(path, kMaxFileBytes), path); }
-
-Rules parse_rules(std::string_view text, const std::string& file) {
-  RuleParser parser(text, file, boolean_grammar());
+Rules parse_all(std::string_view text, const std::string& file, const Grammar<Formula>& grammar) {
+  RuleParser parser(text, file, grammar);
   Rules rules;
   while (parser.peek().kind != Token::Kind::end) {
     if (parser.peek().kind == Token::Kind::line_end) {
@@ -74,6 +71,18 @@ Rules parse_rules(std::string_view text, const std::string& file) {
     }
   }
   return rules;
+}
+
+}  // namespace
+
+Rules read_rules(const Path& path) { return parse_rules(read_file(path, kMaxFileBytes), path); }
+
+Rules parse_rules(std::string_view text, const std::string& file) { return parse_all(text, file, boolean_grammar()); }
+
+Rules read_sequence_rules(const Path& path) {
+  Grammar<Formula> by_line = temporal_grammar();
+  by_line.lexicon.line_ends_are_blanks = false;
+  return parse_all(read_file(path, kMaxFileBytes), path, by_line);
 }
 
 std::string to_string(const Rule& rule) {

@@ -37,7 +37,8 @@ const Grammar<Formula>& boolean_grammar() {
               {Kind::equivalence, Fixity::binary, 1, {"<->", "<=>", "<-->", "↔", "⇔", "⟷", "⟺", "iff"}},
           },
       .refusals = {{{"X", "WX", "F", "G", "U", "R", "W", "last", "[]", "<>", "□", "◇", "◊", "○", "◯"},
-                    "is a temporal operator, but a rule speaks of one report; if it is a label, put it in quotes"}},
+                    "is a temporal operator, but a rule speaks of one report except in `text monitor`; if it is a "
+                    "label, put it in quotes"}},
       .leaf = read_leaf,
   };
   return grammar;

@@ -1,9 +1,11 @@
 #include "logic/syntax/dialects.h"
 
 #include <charconv>
+#include <cmath>
 
 #include "base/names.h"
 #include "logic/syntax/boolean.h"
+#include "logic/syntax/comparison.h"
 #include "logic/syntax/patterns.h"
 
 namespace interlock {
@@ -56,15 +58,51 @@ Formula read_atom(Parser<Formula>& parser) {
 }
 
 Formula read_pattern_or_atom(Parser<Formula>& parser) {
+  if (at_comparison(parser)) return read_comparison(parser);
   return is_pattern(parser.peek()) ? read_pattern(parser) : read_atom(parser);
+}
+
+std::uint32_t whole_steps(const std::string& text, const Location& where) {
+  std::uint32_t bound = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bound);
+  if (error != std::errc() || end != text.data() + text.size() || bound > kMaxBound) {
+    throw InputError(where, "a bound is a whole number of steps, up to the limit of {}", kMaxBound);
+  }
+  return bound;
+}
+
+// From the second bound on. A first bound without a unit has that of the second.
+Bounds read_times(Parser<Formula>& parser, const Token& first, std::optional<Duration> first_unit) {
+  if (parser.peek().kind != Token::Kind::number) parser.expected("a number");
+  const Location where = parser.here();
+  const Token last = parser.take();
+  const std::optional<Duration> unit = unit_named(parser.peek().text);
+  if (!unit) parser.expected("ms, s, min, h or d");
+  parser.take();
+  const auto length = [](const Token& count, Duration of) {
+    double number = HUGE_VAL;
+    std::from_chars(count.text.data(), count.text.data() + count.text.size(), number);
+    return duration_of(number, of).value_or(Duration::max());
+  };
+  const Duration from = length(first, first_unit.value_or(*unit));
+  const Duration to = length(last, *unit);
+  if (to == Duration::max()) throw InputError(where, "a time must be under 100,000 years");
+  if (to < from) throw InputError(where, "this bound is below the first; write the smaller one first");
+  return {static_cast<std::uint64_t>(from.count()), static_cast<std::uint64_t>(to.count()), true};
 }
 
 void read_bounds(Parser<Formula>& parser, Formula& formula) {
   if (!parser.peek().is("[")) return;
   formula.bounds = parser.bracketed("[", "]", [&] {
-    const std::uint32_t first = read_bound(parser);
+    if (parser.peek().kind != Token::Kind::number) parser.expected("a number of steps");
+    const Location where = parser.here();
+    const Token first = parser.take();
+    const std::optional<Duration> unit = unit_named(parser.peek().text);
+    if (unit) parser.take();
     parser.expect("..");
-    return Bounds{first, read_bound(parser, first)};
+    if (unit || parser.peek_further().kind == Token::Kind::word) return read_times(parser, first, unit);
+    const std::uint32_t steps = whole_steps(first.text, where);
+    return Bounds{steps, read_bound(parser, steps)};
   });
 }
 
@@ -88,13 +126,8 @@ const Refusal& strong_next_of_spot() {
 }  // namespace
 
 std::uint32_t read_bound(Parser<Formula>& parser, std::uint32_t least) {
-  const std::string& text = parser.peek().text;
   if (parser.peek().kind != Token::Kind::number) parser.expected("a number of steps");
-  std::uint32_t bound = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), bound);
-  if (error != std::errc() || end != text.data() + text.size() || bound > kMaxBound) {
-    throw InputError(parser.here(), "a bound is a whole number of steps, up to the limit of {}", kMaxBound);
-  }
+  const std::uint32_t bound = whole_steps(parser.peek().text, parser.here());
   if (bound < least) throw InputError(parser.here(), "this bound is below the first; write the smaller one first");
   parser.take();
   return bound;
@@ -111,17 +144,23 @@ const Grammar<Formula>& temporal_grammar() {
   static const Grammar<Formula> grammar = [] {
     Grammar<Formula> rules = boolean_grammar();
     std::ranges::find(rules.operators, Kind::negation, &Operator<Formula>::kind)->level = 5;
-    rules.operators.insert(rules.operators.end(),
-                           {
-                               {Kind::next, Fixity::prefix, 5, {"X", "○", "◯"}},
-                               {Kind::weak_next, Fixity::prefix, 5, {"WX", "●"}},
-                               {Kind::eventually, Fixity::prefix, 5, {"F", "<>", "◇", "◊", "♢", "⋄"}, read_bounds},
-                               {Kind::always, Fixity::prefix, 5, {"G", "[]", "□", "◻", "☐"}, read_bounds},
-                               {Kind::until, Fixity::right_unmixed, 4, {"U", "𝒰"}},
-                               {Kind::release, Fixity::right_unmixed, 4, {"R", "ℛ"}},
-                               {Kind::weak_until, Fixity::right_unmixed, 4, {"W", "𝒲"}},
-                           });
+    rules.operators.insert(
+        rules.operators.end(),
+        {
+            {Kind::next, Fixity::prefix, 5, {"X", "○", "◯"}},
+            {Kind::weak_next, Fixity::prefix, 5, {"WX", "●"}},
+            {Kind::eventually, Fixity::prefix, 5, {"F", "<>", "◇", "◊", "♢", "⋄"}, read_bounds},
+            {Kind::always, Fixity::prefix, 5, {"G", "[]", "□", "◻", "☐"}, read_bounds},
+            {Kind::until, Fixity::right_unmixed, 4, {"U", "𝒰"}},
+            {Kind::release, Fixity::right_unmixed, 4, {"R", "ℛ"}},
+            {Kind::weak_until, Fixity::right_unmixed, 4, {"W", "𝒲"}},
+            {Kind::previously, Fixity::prefix, 5, {"Y", "previously"}, nullptr, nullptr, true},
+            {Kind::once, Fixity::prefix, 5, {"O", "once"}, read_bounds, nullptr, true},
+            {Kind::historically, Fixity::prefix, 5, {"H", "historically"}, read_bounds, nullptr, true},
+            {Kind::since, Fixity::right_unmixed, 4, {"S", "since"}, read_bounds, nullptr, true},
+        });
     rules.lexicon.symbols.emplace_back("..");
+    std::ranges::copy(kComparisonSymbols, std::back_inserter(rules.lexicon.symbols));
     rules.lexicon.line_ends_are_blanks = true;
     rules.lexicon.word_length = word_length;
     rules.refusals = {strong_next_of_spot()};

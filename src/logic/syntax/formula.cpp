@@ -1,5 +1,7 @@
 #include "logic/syntax/formula.h"
 
+#include <algorithm>
+
 namespace interlock {
 
 bool Formula::operator==(const Formula& other) const {
@@ -35,6 +37,11 @@ std::size_t size_of(const Formula& formula) {
   std::size_t size = 1;
   for (const Formula& operand : formula.operands) size += size_of(operand);
   return size;
+}
+
+bool has_operator(const Formula& formula, bool (*is_kind)(Formula::Kind)) {
+  return is_kind(formula.kind) ||
+         std::ranges::any_of(formula.operands, [&](const Formula& operand) { return has_operator(operand, is_kind); });
 }
 
 void for_each_atom(const Formula& formula, const std::function<void(const Formula&)>& visit) {

@@ -35,6 +35,7 @@ struct Operator {
   void (*suffix)(Parser<Node>&, Node&) = nullptr;
   // If set, turns the finished node into what it means.
   Node (*rewrite)(Node) = nullptr;
+  bool may_be_name = false;  // Its spellings are names wherever the operator could not stand.
 };
 
 // Words and symbols of a neighbouring language, and why they have no place in this one.
@@ -63,6 +64,7 @@ class Parser {
   }
 
   const Token& peek() const { return token_; }
+  Token peek_further() { return scanner_.look_ahead(); }
   Location here() const { return scanner_.locate(token_.position); }
 
   Token take() {
@@ -186,10 +188,20 @@ class Parser {
     return finish(entry, std::move(node));
   }
 
+  // Or the bounds before one.
+  bool starts_operand(const Token& token) const {
+    for (const Entry& entry : grammar_.operators) {
+      if (std::ranges::any_of(entry.spellings, [&](std::string_view spelling) { return token.is(spelling); }))
+        return entry.fixity == Fixity::prefix;
+    }
+    return token.kind <= Token::Kind::quoted || token.is("(") || token.is("[");
+  }
+
   Node operand() {
     if (token_.is("(")) return parenthesised([this] { return expression(); });
     for (const Entry& entry : grammar_.operators) {
       if (entry.fixity != Fixity::prefix || !at(entry.spellings)) continue;
+      if (entry.may_be_name && !starts_operand(peek_further())) break;
       descend();
       Node node{.kind = entry.kind, .position = take().position};
       if (entry.suffix != nullptr) entry.suffix(*this, node);
@@ -197,7 +209,7 @@ class Parser {
       --depth_;
       return finish(entry, std::move(node));
     }
-    if (infix() != nullptr) expected("an operand");
+    if (infix() != nullptr && !infix()->may_be_name) expected("an operand");
     return grammar_.leaf(*this);
   }
 

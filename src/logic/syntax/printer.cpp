@@ -13,17 +13,31 @@ struct Printer {
   std::string text;
 
   void leaf(const Formula& formula) {
-    if (formula.kind == Kind::atom) {
+    if (formula.is_spelt_out) {
+      text += formula.name;
+    } else if (formula.kind == Kind::atom) {
       text += spell(formula.name);
     } else {
       text += formula.kind == Kind::last ? "last" : formula.kind == Kind::truth ? "true" : "false";
     }
   }
 
+  static std::string sign(const Formula& formula, const Operator<Formula>& entry) {
+    if (!formula.bounds) return std::string(entry.spellings.front());
+    const bool timed = formula.bounds->timed;
+    const auto spelt = [&](std::uint64_t bound) { return timed ? to_string(Duration(bound)) : std::to_string(bound); };
+    // A deadline that has all but passed still needs its unit.
+    return fmt::format("{}[{}..{}{}]", entry.spellings.front(), spelt(formula.bounds->first),
+                       spelt(formula.bounds->last), timed && formula.bounds->last == 0 ? "s" : "");
+  }
+
   void prefixed(const Formula& formula, const Operator<Formula>& entry) {
-    text += entry.spellings.front();
-    if (formula.bounds) text += fmt::format("[{}..{}]", formula.bounds->first, formula.bounds->last);
+    text += sign(formula, entry);
     const Formula& operand = formula.operands.front();
+    if (operand.comparison) {
+      text += "(" + operand.name + ")";
+      return;
+    }
     if (formula.kind != Kind::negation && operand.operands.size() < 2) text += ' ';
     print(operand, entry.level);
   }
@@ -38,7 +52,7 @@ struct Printer {
       prefixed(formula, *entry);
     } else {
       for (const Formula& operand : formula.operands) {
-        if (&operand != &formula.operands.front()) text += fmt::format(" {} ", entry->spellings.front());
+        if (&operand != &formula.operands.front()) text += fmt::format(" {} ", sign(formula, *entry));
         print(operand, entry->level + 1);
       }
     }

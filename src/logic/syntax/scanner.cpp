@@ -64,6 +64,7 @@ Token Scanner::next() {
   if (rest_.empty()) return token;
   if (is_in(kDoubleQuotes, first) || is_in(kSingleQuotes, first)) {
     token.kind = Token::Kind::quoted;
+    token.in_single_quotes = is_in(kSingleQuotes, first);
     token.text = take_quoted();
     return token;
   }
@@ -87,6 +88,15 @@ Token Scanner::next() {
     advance_over(symbol_length());
   }
   token.text = start.substr(0, start.size() - rest_.size());
+  return token;
+}
+
+Token Scanner::look_ahead() {
+  const std::string_view rest = rest_;
+  const Position position = position_;
+  Token token = next();
+  rest_ = rest;
+  position_ = position;
   return token;
 }
 
@@ -187,19 +197,21 @@ std::string Scanner::take_escaped() {
   return character;
 }
 
-std::string quote(std::string_view name) {
-  std::string text = "\"";
+std::string quote(std::string_view name) { return quote(name, '"'); }
+
+std::string quote(std::string_view name, char mark) {
+  std::string text(1, mark);
   while (!name.empty()) {
     const auto [code, bytes] = decode(name);
     if (is_control(code)) {
       text += fmt::format("\\x{:02x}", code);
     } else {
-      if (code == '\\' || is_in(kDoubleQuotes, code)) text += '\\';
+      if (code == '\\' || is_in(mark == '"' ? kDoubleQuotes : kSingleQuotes, code)) text += '\\';
       text += name.substr(0, bytes);
     }
     name.remove_prefix(bytes);
   }
-  return text + '"';
+  return text + mark;
 }
 
 }  // namespace interlock

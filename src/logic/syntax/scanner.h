@@ -17,6 +17,7 @@ struct Token {
   std::string text;  // Without its quotes and escapes.
   Position position;
   bool case_sensitive = false;
+  bool in_single_quotes = false;
 
   // Whether it is that word or symbol. Unless case matters, a spelling in lower case matches a word in any case.
   bool is(std::string_view spelling) const;
@@ -41,6 +42,8 @@ class Scanner {
 
   // Throws an InputError for bytes that are not text, and for a quote or comment that is never closed.
   Token next();
+  // What `next` would give.
+  Token look_ahead();
 
   Location locate(Position position) const { return {file_, position.line, position.column}; }
 
@@ -69,5 +72,7 @@ class Scanner {
 
 // The name in double quotes, on one line, as a Scanner reads it back.
 std::string quote(std::string_view name);
+// The same in quotes of either kind.
+std::string quote(std::string_view name, char mark);
 
 }  // namespace interlock

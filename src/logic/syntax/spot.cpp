@@ -74,7 +74,7 @@ Formula bounded(Kind kind, Bounds bounds, Formula operand) {
   return formula;
 }
 
-Formula delayed(std::uint32_t steps, bool strong, Formula formula) {
+Formula delayed(std::uint64_t steps, bool strong, Formula formula) {
   if (steps == 0) return formula;
   if (steps == 1) return unary(strong ? Kind::next : Kind::weak_next, std::move(formula));
   return bounded(strong ? Kind::eventually : Kind::always, {steps, steps}, std::move(formula));
@@ -83,7 +83,8 @@ Formula delayed(std::uint32_t steps, bool strong, Formula formula) {
 // Our F[a..b] is strong and our G[a..b] weak. Spot has each in both strengths.
 Formula with_steps(Formula formula) {
   if (!formula.bounds) return formula;
-  const auto [first, last] = *formula.bounds;
+  const std::uint64_t first = formula.bounds->first;
+  const std::uint64_t last = formula.bounds->last;
   const bool strong = formula.name.find(kStrong) != std::string::npos;
   Formula rest = std::move(formula.operands.front());
   if (formula.name.find(kEndless) != std::string::npos) {

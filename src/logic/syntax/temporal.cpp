@@ -1,5 +1,6 @@
 #include "logic/syntax/temporal.h"
 
+#include "base/names.h"
 #include "logic/syntax/dialects.h"
 #include "logic/syntax/printer.h"
 
@@ -14,6 +15,7 @@ const Grammar<Formula>& grammar_of(Syntax syntax) {
 
 std::string spell(std::string_view name) {
   constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_(,)";
+  if (name == "S" || name_key(name) == "since") return quote(name);  // After Y, they would make that the atom.
   try {
     if (name.find_first_not_of(kPlain) == std::string_view::npos && parse_formula(name).name == name) {
       return std::string(name);
@@ -67,6 +69,7 @@ bool holds_on_empty_trace(const Formula& formula) {
     case Kind::always:
     case Kind::release:
     case Kind::weak_until:
+    case Kind::historically:
       return true;
     default:
       return false;

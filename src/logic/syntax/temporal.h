@@ -26,7 +26,7 @@ Formula parse_formula(std::string_view text, const ParseOptions& options = {});
 // In Interlock's syntax, with quotes only around the atoms that need them.
 std::string to_ltlf(const Formula& formula);
 
-// With no step, atoms, X, F and U are false, and WX, G, R, W and last are true.
+// With no step, atoms, X, F, U, Y, O and S are false, and WX, G, R, W, H and last are true.
 bool holds_on_empty_trace(const Formula& formula);
 
 }  // namespace interlock

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/names.h"
+#include "data/reports/columns.h"
 #include "data/reports/label_cells.h"
 #include "data/tables/cell.h"
 #include "data/tables/notes.h"
@@ -15,14 +17,9 @@ namespace interlock {
 namespace {
 
 std::optional<double> parse_probability(std::string_view text) {
-  std::optional<double> number = parse_number(text);
-  if (!number && text.find_first_of(",%") != std::string_view::npos) {
-    const bool percent = text.ends_with('%');
-    std::string plain(text.substr(0, text.size() - (percent ? 1 : 0)));
-    std::ranges::replace(plain, ',', '.');
-    number = parse_number(plain);
-    if (number && percent) *number /= 100;
-  }
+  const bool percent = text.ends_with('%');
+  std::optional<double> number = parse_decimal(text.substr(0, text.size() - (percent ? 1 : 0)));
+  if (number && percent) *number /= 100;
   if (!number || *number < -kFloatError || *number > 1 + kFloatError) return std::nullopt;
   return std::clamp(*number, 0.0, 1.0);
 }
@@ -42,33 +39,71 @@ std::optional<std::uint32_t> parse_truth(std::string_view text) {
   return word == kWords.end() ? std::nullopt : std::optional<std::uint32_t>((word - kWords.begin()) % 2);
 }
 
-}  // namespace
-
-Codebook::Codebook(std::span<const Variable> variables) : variables_(variables) {
-  for (const Variable& variable : variables) {
-    places_.emplace(variable.name, names_.size());
-    names_.push_back(variable.name);
-    auto& values = values_.emplace_back();
-    if (variable.is_boolean()) continue;
-    for (std::uint32_t i = 0; i < variable.values.size(); ++i) values.emplace(variable.values[i], i);
-  }
+// Such as 1,250, whose comma may also part the thousands.
+bool may_be_thousands(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("+-"), text.size()));
+  const std::size_t comma = text.find(',');
+  return comma >= 1 && comma <= 3 && text.size() == comma + 4 && text.front() != '0';
 }
 
-std::optional<std::size_t> Codebook::find_variable(std::string_view name) const {
+}  // namespace
+
+Codebook::Codebook(Property property, const std::vector<std::string>& noise) : property_(std::move(property)) {
+  for (const Property::Input& input : property_.inputs()) {
+    places_.emplace(input.name, names_.size());
+    names_.push_back(input.name);
+    InputState& state = states_.emplace_back();
+    for (const std::size_t index : input.gauges) {
+      const Gauge& gauge = property_.gauges()[index].gauge;
+      state.takes_numbers = state.takes_numbers || gauge.takes_numbers();
+      if (gauge.texts().empty()) continue;
+      state.own = &gauge;
+      state.met.resize(gauge.texts().size());
+    }
+    const Variable* variable = input.variable ? &property_.automaton().variables()[*input.variable] : nullptr;
+    if (variable == nullptr || variable->is_boolean()) continue;
+    for (std::uint32_t i = 0; i < variable->values.size(); ++i) state.values.emplace(variable->values[i], i);
+  }
+  for (const std::string& setting : noise) set_noise(setting);
+}
+
+void Codebook::set_noise(const std::string& setting) {
+  const std::size_t mark = setting.rfind('=');
+  const double sigma =
+      mark == std::string::npos ? -1 : parse_number(std::string_view(setting).substr(mark + 1)).value_or(-1);
+  if (sigma < 0) throw InputError("--noise is {}; write COLUMN=SIGMA, such as IAS=2.5", excerpt(setting));
+  std::string name(trimmed(std::string_view(setting).substr(0, mark)));
+  if (name.size() > 2 && name.starts_with('"') && name.ends_with('"')) name = name.substr(1, name.size() - 2);
+  const std::vector<std::size_t> found = find_columns(names_, name);
+  if (found.size() != 1 || !states_[found.front()].takes_numbers)
+    throw InputError("--noise: the property compares no {} with a number{}", quote(name), did_you_mean(name, names_));
+  for (const std::size_t gauge : property_.inputs()[found.front()].gauges) {
+    if (sigma > 0 && property_.gauges()[gauge].gauge.singles_out_a_number())
+      throw InputError("--noise: a noisy {} never equals a number; compare it with a range", quote(name));
+  }
+  states_[found.front()].sigma = sigma;
+}
+
+std::optional<std::size_t> Codebook::find_input(std::string_view name) const {
   const auto found = places_.find(name);
   return found == places_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<std::uint32_t> Codebook::find_value(std::size_t variable, std::string_view text) const {
-  const auto& values = values_[variable];
+std::optional<std::uint32_t> Codebook::find_value(std::size_t input, std::string_view text) const {
+  const auto& values = states_[input].values;
   if (values.empty()) return parse_truth(text);
   auto found = values.find(text);
   if (found == values.end() && text.ends_with(".0")) found = values.find(text.substr(0, text.size() - 2));
   return found == values.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool Codebook::read(std::size_t variable, std::string_view text, Evidence& evidence) const {
-  const bool boolean = values_[variable].empty();
+bool Codebook::read(std::size_t input, std::string_view text, Evidence& evidence) {
+  const std::optional<std::size_t> variable = variable_of(input);
+  return variable ? read_plain(input, *variable, text, evidence) : read_compared(states_[input], text);
+}
+
+bool Codebook::read_plain(std::size_t input, std::size_t variable, std::string_view text, Evidence& evidence) const {
+  const bool boolean = states_[input].values.empty();
   if (const auto plain = boolean ? parse_plain_truth(text) : std::nullopt) {
     evidence.set_value(variable, *plain);
     return true;
@@ -76,7 +111,7 @@ bool Codebook::read(std::size_t variable, std::string_view text, Evidence& evide
   text = trimmed(text);
   if (const auto probability = boolean ? parse_probability(text) : std::nullopt) {
     evidence.set_probability(variable, *probability);
-  } else if (const auto value = find_value(variable, text)) {
+  } else if (const auto value = find_value(input, text)) {
     evidence.set_value(variable, *value);
   } else if (parse_flag(text) == Truth::unknown) {
     evidence.set_missing(variable);
@@ -86,10 +121,91 @@ bool Codebook::read(std::size_t variable, std::string_view text, Evidence& evide
   return true;
 }
 
-std::string Codebook::complaint(std::size_t variable, std::string_view text) const {
-  const Variable& wanted = variables_[variable];
-  return fmt::format("{} is no reading of {}, which takes {}", excerpt(text), quote(wanted.name),
-                     wanted.is_boolean() ? "true, false or a probability from 0 to 1" : quoted_list(wanted.values));
+bool Codebook::read_compared(InputState& state, std::string_view text) {
+  state.number.reset();
+  state.text.reset();
+  if (state.own != nullptr) {
+    if (!state.last_index || text != state.last_text) {
+      state.last_text = text;
+      state.last_index = std::ranges::find(state.own->texts(), name_key(text)) - state.own->texts().begin();
+    }
+    if (*state.last_index < state.met.size()) {
+      state.text = state.last_index;
+      state.met[*state.text] = true;
+      return true;
+    }
+  }
+  if (state.takes_numbers) {
+    if ((state.number = parse_number(text))) return true;
+    if (const std::optional<double> number = parse_decimal(text)) {
+      state.has_decimal_comma = state.has_decimal_comma || !may_be_thousands(trimmed(text));
+      if (state.has_decimal_comma) state.number = number;
+      return state.has_decimal_comma;
+    }
+  }
+  if (parse_flag(text) == Truth::unknown) return true;
+  if (!state.takes_numbers) state.text = state.met.size();
+  return !state.takes_numbers;
+}
+
+void Codebook::set_missing(std::size_t input, Evidence& evidence) {
+  if (const std::optional<std::size_t> variable = variable_of(input)) evidence.set_missing(*variable);
+  states_[input].number.reset();
+  states_[input].text.reset();
+}
+
+void Codebook::finish(Evidence& evidence) {
+  for (const auto& [gauge, variable, inputs] : property_.gauges()) {
+    const InputState& first = states_[inputs.front()];
+    const InputState& second = states_[inputs.back()];
+    if (first.number && second.number && gauge.takes_numbers()) {
+      const bool is_difference = inputs.size() > 1;
+      const double number = is_difference ? decimal_difference(*first.number, *second.number) : *first.number;
+      const double sigma = is_difference ? std::hypot(first.sigma, second.sigma) : first.sigma;
+      if (sigma == 0) {
+        evidence.set_value(variable, gauge.value_of_number(number));
+      } else {
+        gauge.weigh(number, sigma, weights_);
+        evidence.set_distribution(variable, weights_);
+      }
+    } else if (first.own == &gauge && (first.text || first.number)) {
+      evidence.set_value(variable, gauge.value_of_text(first.text.value_or(gauge.texts().size())));
+    } else {
+      evidence.set_missing(variable);
+    }
+  }
+}
+
+std::string Codebook::complaint(std::size_t input, std::string_view text) const {
+  const std::optional<std::size_t> variable = variable_of(input);
+  const Variable* wanted = variable ? &property_.automaton().variables()[*variable] : nullptr;
+  if (wanted == nullptr && parse_decimal(text))
+    return fmt::format("the comma of {} in {} may be a decimal one or part thousands; write a point, or no comma",
+                       excerpt(text), quote(names_[input]));
+  return fmt::format("{} is no reading of {}, which takes {}", excerpt(text), quote(names_[input]),
+                     wanted == nullptr      ? (states_[input].takes_numbers ? "a number" : "a text")
+                     : wanted->is_boolean() ? "true, false or a probability from 0 to 1"
+                                            : quoted_list(wanted->values));
+}
+
+std::vector<std::string> Codebook::unmet_texts() const {
+  std::vector<std::string> lines;
+  for (std::size_t input = 0; input < states_.size(); ++input) {
+    for (std::size_t i = 0; i < states_[input].met.size(); ++i) {
+      if (!states_[input].met[i])
+        lines.push_back(
+            fmt::format("{} is never {}", quote(names_[input]), quote(states_[input].own->texts()[i], '\'')));
+    }
+  }
+  return lines;
+}
+
+std::optional<double> parse_decimal(std::string_view text) {
+  if (const std::optional<double> number = parse_number(text); number || text.find(',') == std::string_view::npos)
+    return number;
+  std::string plain(text);
+  std::ranges::replace(plain, ',', '.');
+  return parse_number(plain);
 }
 
 std::string excerpt(std::string_view text) {

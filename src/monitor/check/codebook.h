@@ -3,41 +3,73 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
-#include "logic/filter/evidence.h"
+#include "monitor/property/property.h"
 
 namespace interlock {
 
 // How far arithmetic in floats may have moved a probability, or a sum of them.
 inline constexpr double kFloatError = 1e-6;
 
-// How an automaton's variables and their values are written in a log. The variables must outlive it.
+// Turns the readings of a property's inputs, as a log writes them, into evidence.
 class Codebook {
  public:
-  explicit Codebook(std::span<const Variable> variables);
+  // `noise` has texts such as "IAS=2.5". Throws an InputError for one that names no input that is compared with
+  // numbers.
+  Codebook(Property property, const std::vector<std::string>& noise);
 
   const std::vector<std::string>& names() const { return names_; }
-  std::optional<std::size_t> find_variable(std::string_view name) const;
-  // By its name. An integer may be written 4.0, and a truth value 1, yes, T or on, in any case.
-  std::optional<std::uint32_t> find_value(std::size_t variable, std::string_view text) const;
+  std::optional<std::size_t> find_input(std::string_view name) const;
+  // The variable that an input gives as it stands, if it is not compared.
+  std::optional<std::size_t> variable_of(std::size_t input) const { return property_.inputs()[input].variable; }
+  // Of such an input, by its name. An integer may be written 4.0, and a truth value 1, yes, T or on, in any case.
+  std::optional<std::uint32_t> find_value(std::size_t input, std::string_view text) const;
 
-  // Sets the variable from a value, a probability if it is Boolean (0.3, 0,3 or 30%), or a blank, NA or the like.
-  // False for any other text.
-  bool read(std::size_t variable, std::string_view text, Evidence& evidence) const;
-  // Says that the text is no reading of the variable, and what would be.
-  std::string complaint(std::size_t variable, std::string_view text) const;
+  // Takes a value, a probability if the input is Boolean (0.3, 0,3 or 30%), a number or a text if it is compared, or
+  // a blank, NA or the like. False for any other text.
+  bool read(std::size_t input, std::string_view text, Evidence& evidence);
+  void set_missing(std::size_t input, Evidence& evidence);
+  // Sets the variables of comparisons, once each input of a step is read or missing.
+  void finish(Evidence& evidence);
+
+  // The last reading of a compared input, if that was a number.
+  std::optional<double> number(std::size_t input) const { return states_[input].number; }
+  // Says that the text is no reading of the input, and what would be.
+  std::string complaint(std::size_t input, std::string_view text) const;
+  // A line for each text of a comparison that no reading has been, which is often a slip.
+  std::vector<std::string> unmet_texts() const;
 
  private:
-  std::span<const Variable> variables_;
+  struct InputState {
+    std::unordered_map<std::string_view, std::uint32_t> values;  // Of a variable that is not Boolean.
+    const Gauge* own = nullptr;                                  // Of its comparisons with texts, if it has any.
+    bool takes_numbers = false;
+    double sigma = 0;
+    bool has_decimal_comma = false;
+    std::vector<bool> met;  // By text of `own`.
+    std::string last_text;
+    std::optional<std::size_t> last_index;  // Of that among the texts of `own`.
+    std::optional<double> number;
+    std::optional<std::size_t> text;
+  };
+
+  void set_noise(const std::string& setting);
+  bool read_plain(std::size_t input, std::size_t variable, std::string_view text, Evidence& evidence) const;
+  static bool read_compared(InputState& state, std::string_view text);
+
+  Property property_;
   std::vector<std::string> names_;
   std::unordered_map<std::string_view, std::size_t> places_;
-  std::vector<std::unordered_map<std::string_view, std::uint32_t>> values_;  // Empty for a Boolean variable.
+  std::vector<InputState> states_;
+  std::vector<double> weights_;
 };
+
+// A number with a decimal point or a decimal comma.
+std::optional<double> parse_decimal(std::string_view text);
 
 // The start of a user's text, in quotes, for a message.
 std::string excerpt(std::string_view text);

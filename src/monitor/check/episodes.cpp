@@ -1,64 +1,189 @@
 #include "monitor/check/episodes.h"
 
 #include <algorithm>
+#include <cmath>
+
+#include "base/option_checks.h"
 
 namespace interlock {
 namespace {
 
-// Just above a half, so that rounding does not turn a missing reading into an episode.
-constexpr double kMoreLikelyThanNot = 0.5 + 1e-9;
+// So that rounding does not turn a probability of exactly the threshold into an alarm.
+constexpr double kRounding = 1e-9;
 // The weight of a corrected reading, and the share below which a state needed more corrections than others.
 constexpr double kCorrection = 1e-12;
 constexpr double kNegligible = 1e-6;
 
-std::vector<Share> survivors(const Automaton& automaton, const Belief& belief) {
+bool is_broken(const Filter& filter, State state) { return filter.automaton().verdict(state) == Verdict::violated; }
+
+std::vector<Share> survivors(const Filter& filter, const Belief& belief) {
   std::vector<Share> shares(belief.shares().begin(), belief.shares().end());
-  std::erase_if(shares, [&](const Share& share) { return automaton.verdict(share.state) == Verdict::violated; });
+  std::erase_if(shares, [&](const Share& share) { return is_broken(filter, share.state); });
   return shares;
 }
 
-// Where the nearest readings that break nothing lead from the state. If there are none, the initial state.
-Belief corrected_step(const Filter& filter, State from, Evidence evidence) {
+Wide mass_of(const std::vector<Share>& shares) {
+  Wide total;
+  for (const Share& share : shares) total += share.mass;
+  return total;
+}
+
+// Where the nearest readings that break nothing lead from the state, and then a tick if that is asked for.
+// If there are none, the initial state.
+Belief corrected_step(const Property& property, State from, Evidence evidence, bool then_tick) {
+  const Filter& filter = property.rearming();
   std::vector<double> weights;
   for (std::size_t variable = 0; variable < evidence.variables(); ++variable) {
+    if (!property.is_correctable(variable)) continue;
     weights.assign(evidence.weights(variable).begin(), evidence.weights(variable).end());
     for (double& weight : weights) weight += kCorrection;
     evidence.set_distribution(variable, weights);
   }
   Belief belief(from);
   filter.advance(belief, evidence);
-  std::vector<Share> shares = survivors(filter.automaton(), belief);
+  if (then_tick) belief.move([&](State state) { return property.after_tick(filter, state); });
+  std::vector<Share> shares = survivors(filter, belief);
   if (shares.empty()) return Belief();
   const Wide least = std::ranges::max(shares, std::less(), &Share::mass).mass * Wide(kNegligible);
   std::erase_if(shares, [&](const Share& share) { return share.mass < least; });
   return Belief(std::move(shares));
 }
 
+// The probability that the step breaks nothing, if each missing reading in turn has the value that is best for that.
+Wide unbroken_at_best(const Filter& filter, const Belief& before, Evidence evidence) {
+  Wide best;
+  for (std::size_t variable = 0; variable < evidence.variables(); ++variable) {
+    if (!evidence.is_missing(variable)) continue;
+    std::uint32_t chosen = 0;
+    best = Wide();
+    for (std::uint32_t value = 0; value < evidence.weights(variable).size(); ++value) {
+      evidence.set_value(variable, value);
+      Belief belief = before;
+      filter.advance(belief, evidence);
+      if (const Wide unbroken = mass_of(survivors(filter, belief)); best < unbroken) {
+        best = unbroken;
+        chosen = value;
+      }
+    }
+    evidence.set_value(variable, chosen);
+  }
+  return best;
+}
+
 }  // namespace
 
-void EpisodeFinder::advance(const Filter& filter, const Evidence& evidence) {
-  const std::uint64_t step = steps_++;
-  const State before = belief_.likeliest();
-  filter.advance(belief_, evidence);
+void check_options(const AlarmOptions& options) {
+  require_within("window", static_cast<double>(options.window), 1, 100'000);
+  require_within("threshold", options.threshold, 1e-12, 1 - 1e-12);
+}
+
+EpisodeFinder::Finding EpisodeFinder::advance(const Property& property, const AlarmOptions& options,
+                                              const Evidence& evidence, std::uint64_t ticks) {
+  auto& [belief, steps, episode, doubts, oldest, weight, readings] = memory_;
+  for (; oldest < doubts.size() && doubts[oldest].step + options.window <= steps; ++oldest)
+    weight -= doubts[oldest].weight;
+  if (2 * oldest > doubts.size()) {
+    doubts.erase(doubts.begin(), doubts.begin() + static_cast<std::ptrdiff_t>(std::exchange(oldest, 0)));
+    weight = 0;
+    for (const Doubt& doubt : doubts) weight += doubt.weight;
+  }
+
+  Finding finding{.risk = weight > 0 ? -std::expm1(-weight) : 0};
+  if (ticks > 0) pass_time(property, options, ticks, finding);
+  take_step(property, options, evidence, finding);
+  if (finding.alarm) episode = {episode && episode->end + options.window >= steps ? episode->start : steps, steps};
+  if (property.tick().count() > 0) {
+    readings.resize(evidence.variables());
+    for (std::size_t i = 0; i < readings.size(); ++i)
+      readings[i] = std::ranges::max_element(evidence.weights(i)) - evidence.weights(i).begin();
+  }
+  ++steps;
+  return finding;
+}
+
+bool EpisodeFinder::raises_alarm(const AlarmOptions& options, Wide unbroken, Finding& finding) {
+  const double weight = unbroken.is_zero() ? HUGE_VAL : std::max(0.0, -unbroken.log());
+  memory_.doubts.push_back({memory_.steps, weight});
+  memory_.weight += weight;
+  finding.risk = std::max(finding.risk, -std::expm1(-memory_.weight));
+  if (memory_.weight <= -std::log1p(-options.threshold) * (1 + kRounding)) return false;
+  memory_.doubts.clear();
+  memory_.oldest = 0;
+  memory_.weight = 0;
+  return finding.alarm = true;
+}
+
+// A deadline that is missed is re-armed by the step before, repeated at the last moment with readings that meet it.
+void EpisodeFinder::pass_time(const Property& property, const AlarmOptions& options, std::uint64_t ticks,
+                              Finding& finding) {
+  const Filter& filter = property.rearming();
+  // Leaves the state as it is before a tick that would break it, with that tick still to come.
+  const auto wait = [&](State& state, std::uint64_t& left) {
+    for (; left > 0; --left) {
+      const State next = property.after_tick(filter, state);
+      if (next != state && is_broken(filter, next)) return;
+      if (std::exchange(state, next) == next) left = 1;
+    }
+  };
+  thread_local std::vector<Share> unbroken;
+  thread_local std::vector<std::pair<Share, std::uint64_t>> missed;
+  unbroken.clear();
+  missed.clear();
+  for (Share share : memory_.belief.shares()) {
+    std::uint64_t left = ticks;
+    wait(share.state, left);
+    left == 0 ? unbroken.push_back(share) : missed.push_back({share, left});
+  }
+  if (missed.empty())
+    return memory_.belief.move([i = std::size_t{0}](State /*before*/) mutable { return unbroken[i++].state; });
+  if (raises_alarm(options, mass_of(unbroken), finding)) {
+    Evidence before = property.blank_evidence();
+    for (std::size_t i = 0; i < memory_.readings.size(); ++i) before.set_value(i, memory_.readings[i]);
+    for (auto [share, left] : missed) {
+      // A long gap may miss the same deadline again and again.
+      for (int round = 0; left > 0; ++round) {
+        constexpr int kMostRounds = 100;
+        share.state =
+            round < kMostRounds ? corrected_step(property, share.state, before, true).likeliest() : Automaton::kInitial;
+        left = round < kMostRounds ? left - 1 : 0;
+        wait(share.state, left);
+      }
+      unbroken.push_back(share);
+    }
+  }
+  memory_.belief = Belief(unbroken);
+}
+
+void EpisodeFinder::take_step(const Property& property, const AlarmOptions& options, const Evidence& evidence,
+                              Finding& finding) {
+  const Filter& filter = property.rearming();
+  Belief& belief = memory_.belief;
+  const State likeliest = belief.likeliest();
+  const std::optional<Belief> before = evidence.missing() > 0 ? std::optional(belief) : std::nullopt;
+  filter.advance(belief, evidence);
   Wide broken;
-  for (const auto& [state, mass] : belief_.shares()) {
-    if (filter.automaton().verdict(state) == Verdict::violated) broken += mass;
+  for (const auto& [state, mass] : belief.shares()) {
+    if (is_broken(filter, state)) broken += mass;
   }
   if (broken.is_zero()) return;
 
-  std::vector<Share> shares = survivors(filter.automaton(), belief_);
-  if (broken.to_double() > kMoreLikelyThanNot) {
-    if (episodes_.empty() || episodes_.back().end + 1 < step) episodes_.push_back({.start = step});
-    episodes_.back().end = step;
-    const Belief corrected = corrected_step(filter, before, evidence);
+  std::vector<Share> shares = survivors(filter, belief);
+  const Wide unbroken = mass_of(shares);
+  const Wide at_best = before ? unbroken_at_best(filter, *before, evidence) : unbroken;
+  if (raises_alarm(options, at_best, finding)) {
+    const Belief corrected = corrected_step(property, likeliest, evidence, false);
     for (const auto& [state, mass] : corrected.shares()) shares.push_back({state, mass * broken});
+  } else {
+    finding.unchecked = (at_best - unbroken).to_double() > kNegligible;
   }
-  belief_ = Belief(std::move(shares));
+  belief = Belief(std::move(shares));
 }
 
-std::optional<State> EpisodeFinder::pending(const Automaton& automaton) const {
-  const State state = belief_.likeliest();
-  return automaton.verdict(state) == Verdict::currently_violated ? std::optional(state) : std::nullopt;
+std::optional<std::string> EpisodeFinder::pending(const Property& property) const {
+  const Automaton& automaton = property.rearming().automaton();
+  const State state = memory_.belief.likeliest();
+  if (automaton.verdict(state) != Verdict::currently_violated) return std::nullopt;
+  return property.rearmed_obligation(state);
 }
 
 }  // namespace interlock

@@ -4,11 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "logic/filter/filter.h"
+#include "monitor/property/property.h"
 
 namespace interlock {
 
-// Steps in a row that each break the property. Both ends are included.
+// Steps that raise the alarm, each within a window of the one before. Both ends are included.
 struct Episode {
   std::uint64_t start = 0;
   std::uint64_t end = 0;
@@ -16,24 +16,65 @@ struct Episode {
   bool operator==(const Episode&) const = default;
 };
 
+struct AlarmOptions {
+  std::size_t window = 1;
+  double threshold = 0.5;
+
+  void describe(auto&& option) {
+    option("window", window, "Raise the alarm on the probability of a violation in this many steps");
+    option("threshold", threshold, "The probability above which the alarm is raised");
+  }
+};
+
+// Throws an InputError that names an option which is out of range.
+void check_options(const AlarmOptions& options);
+
 // Finds every violation of a trace, where the filter stops at the first.
 //
-// A step breaks the property if it more likely does than not, given that no step has since the last one reported. So
-// small doubts never add up to an episode. The finder then re-arms: it goes on as if as few of that step's readings
-// as possible had been different, which keeps open whatever else the property was waiting for.
+// It raises the alarm when a violation in the window is probable enough, given none before that. So small doubts never
+// add up to an episode. The finder then re-arms: it empties the window, and goes on as if as few of that step's
+// readings as possible had been different, which keeps open whatever else the property was waiting for.
 class EpisodeFinder {
  public:
-  // Every call takes the same filter.
-  void advance(const Filter& filter, const Evidence& evidence);
+  struct Finding {
+    bool alarm = false;
+    bool unchecked = false;  // A missing reading could have broken the property, which by itself raises no alarm.
+    double risk = 0;         // The probability of a violation in the window.
+  };
 
-  const std::vector<Episode>& episodes() const { return episodes_; }
-  // The likeliest state since re-arming, if it waits for something.
-  std::optional<State> pending(const Automaton& automaton) const;
+  // Minus the logarithm of the probability that a step broke nothing.
+  struct Doubt {
+    std::uint64_t step = 0;
+    double weight = 0;
+  };
+
+  // All that it remembers.
+  struct Memory {
+    Belief belief;
+    std::uint64_t steps = 0;
+    std::optional<Episode> episode;  // The latest.
+    std::vector<Doubt> doubts;       // The window is those from `oldest` on.
+    std::size_t oldest = 0;
+    double weight = 0;    // Their sum.
+    Assignment readings;  // Under bounds in time, the likeliest of the step before.
+  };
+
+  EpisodeFinder() = default;
+  explicit EpisodeFinder(Memory memory) : memory_(std::move(memory)) {}
+
+  // A step, so many ticks after the one before. Every call takes the same property and options.
+  Finding advance(const Property& property, const AlarmOptions& options, const Evidence& evidence, std::uint64_t ticks);
+
+  const Memory& memory() const { return memory_; }
+  // What the likeliest state since re-arming waits for, if anything.
+  std::optional<std::string> pending(const Property& property) const;
 
  private:
-  Belief belief_;
-  std::vector<Episode> episodes_;
-  std::uint64_t steps_ = 0;
+  void pass_time(const Property& property, const AlarmOptions& options, std::uint64_t ticks, Finding& finding);
+  void take_step(const Property& property, const AlarmOptions& options, const Evidence& evidence, Finding& finding);
+  bool raises_alarm(const AlarmOptions& options, Wide unbroken, Finding& finding);
+
+  Memory memory_;
 };
 
 }  // namespace interlock

@@ -13,9 +13,14 @@ constexpr const char* kTraceColumn = "trace";
 
 }  // namespace
 
-LogReader::LogReader(const Path& path, std::span<const Variable> variables, const LogOptions& options)
-    : codebook_(variables), options_(options), columns_(variables.size()), evidence_(variables) {
+LogReader::LogReader(const Path& path, const Property& property, const LogOptions& options)
+    : codebook_(property, options.watching.noise),
+      options_(options),
+      columns_(property.inputs().size()),
+      reads_times_(property.tick().count() > 0 || !options.watching.times.time.empty()),
+      evidence_(property.blank_evidence()) {
   HeaderHint header{.names = codebook_.names()};
+  std::ranges::copy(options.watching.times.time, std::back_inserter(header.names));
   header.names.push_back(options.trace.empty() ? kTraceColumn : options.trace);
   table_ = open_table(path, options.table, header);
   if (table_->may_gain_columns()) return;
@@ -23,7 +28,7 @@ LogReader::LogReader(const Path& path, std::span<const Variable> variables, cons
   require_columns();
   // Where a step has nothing but readings, a row without any is how a step that lost them all looks.
   const auto named = std::ranges::count_if(table_->columns(), [](const std::string& name) { return !name.empty(); });
-  if (named == std::ssize(variables)) table_->keep_blank_rows();
+  if (named == std::ssize(columns_)) table_->keep_blank_rows();
 }
 
 void LogReader::bind_columns() {
@@ -42,16 +47,21 @@ void LogReader::bind_columns() {
   trace_column_ = find_column(*table_, options_.trace.empty() ? kTraceColumn : options_.trace);
   if (options_.trace.empty() && trace_column_ && readers[*trace_column_] != nullptr) trace_column_.reset();
   if (trace_column_ && line_ > 0 && !trace_) throw InputError(table_->where(), "the rows before this name no trace");
+  if (!times_ || times_->empty()) times_.emplace(*table_, options_.watching.times);
+  if (reads_times_ && times_->empty())
+    throw InputError(Location{table_->where().file},
+                     "the property has a bound in time, so name the column of times with --time");
 }
 
 void LogReader::require_columns() const {
-  const auto require = [&](const std::optional<std::size_t>& column, const std::string& name) {
+  const auto require = [&](const std::optional<std::size_t>& column, const std::string& name, bool is_compared) {
     if (column) return;
-    throw InputError(Location{table_->where().file}, "no column is named {}{}", quote(name),
-                     suggest_column(table_->columns(), name));
+    throw InputError(Location{table_->where().file}, "no column is named {}{}{}", quote(name),
+                     is_compared ? " (a text takes single quotes)" : "", suggest_column(table_->columns(), name));
   };
-  for (std::size_t i = 0; i < columns_.size(); ++i) require(columns_[i], codebook_.names()[i]);
-  if (!options_.trace.empty()) require(trace_column_, options_.trace);
+  for (std::size_t i = 0; i < columns_.size(); ++i)
+    require(columns_[i], codebook_.names()[i], !codebook_.variable_of(i));
+  if (!options_.trace.empty()) require(trace_column_, options_.trace, false);
 }
 
 void LogReader::note_possible_trace_column() const {
@@ -82,7 +92,8 @@ bool LogReader::next() {
   if (row_waits_) {
     --blank_rows_;
     line_ = blank_line_++;
-    for (std::size_t i = 0; i < columns_.size(); ++i) evidence_.set_missing(i);
+    for (std::size_t i = 0; i < columns_.size(); ++i) codebook_.set_missing(i, evidence_);
+    codebook_.finish(evidence_);
     table_->notes().count("empty, so read as a step whose readings are all missing", line_);
   } else {
     read_row();
@@ -91,15 +102,42 @@ bool LogReader::next() {
   return true;
 }
 
+std::string_view LogReader::reading(std::size_t input) const {
+  const std::optional<std::size_t> column = columns_[input];
+  return column && !row_waits_ ? table_->row()[*column].text : "";
+}
+
+std::string_view LogReader::time() { return times_ && !row_waits_ ? times_->text(*table_) : ""; }
+
+void LogReader::set(Clock& clock) {
+  const std::string_view text = time();
+  if (!times_ || text.empty())
+    return table_->notes().count("without a time, so taken to be at that of the step before", line_);
+  try {
+    const bool is_first = !clock.last;
+    if (clock.advance(times_->keeper().read(text)).count() == 0 && !is_first)
+      table_->notes().count("at the same time as the step before", line_);
+  } catch (const InputError& error) {
+    throw InputError(table_->where(), "{}", error.what());
+  }
+}
+
+std::vector<std::string> LogReader::notes() {
+  for (const std::string& line : codebook_.unmet_texts()) table_->notes().remark(line);
+  if (times_ && times_->keeper().assumed_seconds())
+    table_->notes().remark("its times are read as seconds; --time-unit gives another unit");
+  return table_->notes().lines(table_->where().file);
+}
+
 void LogReader::read_row() {
   if (table_->columns().size() > columns_seen_) bind_columns();
   const std::span<const Cell> row = table_->row();
   line_ = table_->where().line;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    const std::optional<std::size_t> column = columns_[i];
-    const std::string_view text = column ? row[*column].text : "";
+    const std::string_view text = reading(i);
     if (!codebook_.read(i, text, evidence_)) throw InputError(table_->where(), "{}", codebook_.complaint(i, text));
   }
+  codebook_.finish(evidence_);
   if (!trace_column_) return;
   trace_ = trimmed(row[*trace_column_].text);
   if (trace_->empty()) {

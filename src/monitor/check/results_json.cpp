@@ -5,11 +5,13 @@
 namespace interlock {
 namespace {
 
-Json readings_json(std::uint64_t step, std::span<const Reading> readings, std::span<const Variable> variables) {
+Json readings_json(std::uint64_t step, std::span<const Reading> readings, const Property& property) {
+  const std::vector<Variable>& variables = property.automaton().variables();
   Json values = Json::object();
   Json probabilities = Json::object();
   Json missing = Json::array();
   for (std::size_t i = 0; i < variables.size(); ++i) {
+    if (!property.is_read(i)) continue;
     const auto& [name, names] = variables[i];
     values[name] = variables[i].is_boolean() ? Json(readings[i].value == 1) : Json(names[readings[i].value]);
     if (readings[i].probability < 1) probabilities[name] = readings[i].probability;
@@ -23,19 +25,32 @@ Json readings_json(std::uint64_t step, std::span<const Reading> readings, std::s
   return json;
 }
 
-Json violation_json(const Violation& violation, std::span<const Variable> variables) {
+Json violation_json(const Violation& violation, const Property& property) {
   Json json;
   json["step"] = violation.step;
   json["for_good"] = violation.for_good;
   json["obligation"] = violation.obligation;
   const Trail& trail = violation.readings;
   for (std::size_t i = 0; i < trail.moves().size(); ++i) {
-    json["readings"].push_back(readings_json(trail.moves()[i].step, trail.readings(i), variables));
+    json["readings"].push_back(readings_json(trail.moves()[i].step, trail.readings(i), property));
   }
   return json;
 }
 
-Json trace_json(const CheckedTrace& trace, std::span<const Variable> variables) {
+Json episode_json(const Episode& episode, const EpisodeRows& rows, const Property& property) {
+  Json json{{"start", episode.start}, {"end", episode.end}, {"line", rows.line}};
+  if (!rows.start_time.empty()) json["start_time"] = rows.start_time;
+  if (!rows.end_time.empty()) json["end_time"] = rows.end_time;
+  for (std::size_t i = 0; i < rows.readings.size(); ++i) {
+    const std::string& name = property.inputs()[i].name;
+    const std::optional<double> number = parse_decimal(rows.readings[i]);
+    json["readings"][name] = number ? Json(*number) : rows.readings[i].empty() ? Json() : Json(rows.readings[i]);
+    if (const auto& range = rows.ranges[i]) json["ranges"][name] = {range->first, range->second};
+  }
+  return json;
+}
+
+Json trace_json(const CheckedTrace& trace, const Property& property) {
   Json json;
   json["id"] = trace.id ? Json(*trace.id) : Json();
   json["steps"] = trace.steps;
@@ -44,26 +59,30 @@ Json trace_json(const CheckedTrace& trace, std::span<const Variable> variables) 
   json["verdict"] = to_string(trace.verdicts.likeliest());
   for (const Verdict verdict : kVerdicts) json["verdicts"][to_string(verdict)] = trace.verdicts[verdict];
   json["episodes"] = Json::array();
-  for (const auto& [start, end] : trace.episodes) json["episodes"].push_back({{"start", start}, {"end", end}});
+  for (std::size_t i = 0; i < trace.episodes.size(); ++i)
+    json["episodes"].push_back(episode_json(trace.episodes[i], trace.rows[i], property));
+  json["unchecked"] = Json::array();
+  for (const auto& [start, end] : trace.unchecked) json["unchecked"].push_back({{"start", start}, {"end", end}});
+  if (trace.longest_gap) json["longest_gap"] = std::chrono::duration<double>(*trace.longest_gap).count();
   json["pending"] = trace.pending ? Json(*trace.pending) : Json();
-  json["violation"] = trace.violation ? violation_json(*trace.violation, variables) : Json();
+  json["violation"] = trace.violation ? violation_json(*trace.violation, property) : Json();
   if (trace.violation) json["violation"]["line"] = trace.line;
   return json;
 }
 
 }  // namespace
 
-Json check_json(const CheckedLog& log, std::span<const Variable> variables) {
+Json check_json(const CheckedLog& log) {
   Json traces = Json::array();
-  for (const CheckedTrace& trace : log.traces) traces.push_back(trace_json(trace, variables));
+  for (const CheckedTrace& trace : log.traces) traces.push_back(trace_json(trace, log.property));
   Json json = traces.size() == 1 ? traces.front() : Json::object();
   json["notes"] = log.notes;
   json["traces"] = std::move(traces);
   return json;
 }
 
-std::string violation_text(const Violation& violation, std::span<const Variable> variables) {
-  return violation_json(violation, variables).dump(-1, ' ', false, Json::error_handler_t::replace);
+std::string violation_text(const Violation& violation, const Property& property) {
+  return violation_json(violation, property).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace interlock

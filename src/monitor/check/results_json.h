@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <string>
 
 #include "base/json.h"
@@ -8,9 +7,9 @@
 
 namespace interlock {
 
-Json check_json(const CheckedLog& log, std::span<const Variable> variables);
+Json check_json(const CheckedLog& log);
 
 // As JSON on one line.
-std::string violation_text(const Violation& violation, std::span<const Variable> variables);
+std::string violation_text(const Violation& violation, const Property& property);
 
 }  // namespace interlock

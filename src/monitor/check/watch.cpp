@@ -2,17 +2,46 @@
 
 namespace interlock {
 
-std::optional<Violation> Watch::violation() const {
-  const Automaton& automaton = filter_->automaton();
-  const Verdicts now = verdicts();
+EpisodeFinder::Finding Watch::advance(const Property& property, const AlarmOptions& options, const Evidence& evidence) {
+  const Filter& filter = property.filter();
+  const std::uint64_t ticks = property.tick().count() > 0 ? clock.take_ticks(property.tick()) : 0;
+  if (ticks > 0) {
+    // Once every bound has run out, a tick changes nothing.
+    const auto later = [&](State state) {
+      for (std::uint64_t left = ticks; left > 0; --left) {
+        const State next = property.after_tick(filter, state);
+        if (std::exchange(state, next) == next) break;
+      }
+      return state;
+    };
+    belief.move(later);
+    explainer.move(later);
+  }
+  filter.advance(belief, evidence);
+  explainer.advance(filter, evidence);
+  missing += evidence.missing();
+  return finder.advance(property, options, evidence, ticks);
+}
+
+std::optional<Violation> Watch::violation(const Property& property) const {
+  const Verdicts now = verdicts(property);
   const Verdict likeliest = now.likeliest();
   if (now.acceptance() > 0.5 && likeliest != Verdict::violated && likeliest != Verdict::currently_violated) return {};
+  return likeliest_violation(property);
+}
 
-  const bool for_good = now[Verdict::violated] + Verdicts::kTie >= now[Verdict::currently_violated];
-  const Trail* trail = for_good ? explainer_.violation() : explainer_.pending(automaton);
+std::optional<Violation> Watch::likeliest_violation(const Property& property) const {
+  const Automaton& automaton = property.automaton();
+  const Verdicts now = verdicts(property);
+  const bool for_good =
+      explainer.violation() != nullptr && now[Verdict::violated] + Verdicts::kTie >= now[Verdict::currently_violated];
+  const Trail* trail = for_good ? explainer.violation() : explainer.pending(automaton);
   if (trail == nullptr) return {};
-  const Trail::Move& last = trail->moves().back();
-  return Violation{for_good, last.step, automaton.obligation(for_good ? last.from : last.to), *trail};
+  const std::span<const Trail::Move> moves = trail->moves();
+  State open = for_good ? moves.back().from : moves.back().to;
+  // Time alone broke it, so what was open is what the step before left.
+  if (automaton.verdict(open) == Verdict::violated && moves.size() > 1) open = moves[moves.size() - 2].to;
+  return Violation{for_good, moves.back().step, automaton.obligation(open), *trail};
 }
 
 }  // namespace interlock

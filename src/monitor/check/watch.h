@@ -5,7 +5,8 @@
 #include <string>
 
 #include "logic/filter/explainer.h"
-#include "logic/filter/filter.h"
+#include "monitor/check/clock.h"
+#include "monitor/check/episodes.h"
 
 namespace interlock {
 
@@ -19,31 +20,23 @@ struct Violation {
   Trail readings;
 };
 
-// All that is kept of one trace or stream. Its size does not grow with the steps. The filter must outlive it.
-class Watch {
- public:
-  explicit Watch(const Filter& filter) : filter_(&filter) {}
+// All that is kept of one trace or stream. Its size does not grow with the steps. Every call takes the same property.
+struct Watch {
+  // A step at the time that the clock has now.
+  EpisodeFinder::Finding advance(const Property& property, const AlarmOptions& options, const Evidence& evidence);
 
-  void advance(const Evidence& evidence) {
-    filter_->advance(belief_, evidence);
-    explainer_.advance(*filter_, evidence);
-    missing_ += evidence.missing();
-  }
-
-  std::uint64_t steps() const { return explainer_.steps(); }
-  // Readings, over all steps.
-  std::uint64_t missing() const { return missing_; }
-  Verdicts verdicts() const { return {filter_->automaton(), belief_}; }
-  const Explainer& explainer() const { return explainer_; }
-
+  std::uint64_t steps() const { return explainer.steps(); }
+  Verdicts verdicts(const Property& property) const { return {property.automaton(), belief}; }
   // Nothing if the trace is more likely accepted than not, and neither kind of violation is the likeliest verdict.
-  std::optional<Violation> violation() const;
+  std::optional<Violation> violation(const Property& property) const;
+  // However improbable. Nothing if it is impossible.
+  std::optional<Violation> likeliest_violation(const Property& property) const;
 
- private:
-  const Filter* filter_;
-  Belief belief_;
-  Explainer explainer_;
-  std::uint64_t missing_ = 0;
+  Clock clock;
+  Belief belief;
+  Explainer explainer;
+  EpisodeFinder finder;
+  std::uint64_t missing = 0;  // Readings, over all steps.
 };
 
 }  // namespace interlock

@@ -41,12 +41,15 @@ std::string_view key_of(JsonField& field) {
 
 class LineReader::Parser {
  public:
-  Parser(std::span<const Variable> variables, std::vector<Sensor> sensors, std::function<void(std::string_view)> note)
-      : codebook_(variables),
+  Parser(const Property& property, const WatchOptions& options, std::vector<Sensor> sensors,
+         std::function<void(std::string_view)> note)
+      : codebook_(property, options.noise),
         sensors_(std::move(sensors)),
         note_(std::move(note)),
-        missed_(variables.size()),
-        line_{.evidence = Evidence(variables)} {}
+        time_keys_(options.times.time.empty() && property.tick().count() > 0 ? std::vector<std::string>{"time"}
+                                                                             : options.times.time),
+        missed_(property.inputs().size()),
+        line_{.evidence = property.blank_evidence()} {}
 
   const Line& read(std::string_view text) {
     padded_.resize(std::max(padded_.size(), text.size() + simdjson::SIMDJSON_PADDING));
@@ -55,6 +58,7 @@ class LineReader::Parser {
     line_.key.clear();
     line_.fault.clear();
     line_.has_values = line_.ends = false;
+    time_parts_.assign(time_keys_.size(), {});
     try {
       simdjson::ondemand::document document = json_.iterate(padded_.data(), text.size(), padded_.size());
       read_fields(document.get_object());
@@ -65,6 +69,11 @@ class LineReader::Parser {
     if (!line_.has_values && !line_.ends) {
       if (!line_.fault.empty()) throw InputError("{}", line_.fault);
       throw InputError(R"(this line has no "values"; a step looks like {{"values": {{"p": true}}}})");
+    }
+    if (line_.has_values) codebook_.finish(line_.evidence);
+    line_.time.clear();
+    if (std::ranges::none_of(time_parts_, &std::string_view::empty)) {
+      for (const std::string_view part : time_parts_) line_.time.append(line_.time.empty() ? "" : " ").append(part);
     }
     return line_;
   }
@@ -87,11 +96,22 @@ class LineReader::Parser {
         const std::string_view token = token_of(field.value());
         line_.ends = token == "true";
         if (!line_.ends && token != "false" && token != "null") line_.fault = "\"end\" must be true or false";
-      } else if (is_news(key)) {
+      } else if (!takes_time(key, field.value()) && is_news(key)) {
         const std::vector<std::string> known{"stream", "values", "end"};
         note_(fmt::format("the key {} is ignored{}", excerpt(key), did_you_mean(key, known)));
       }
     }
+  }
+
+  // Leaves the value to be read again, since a time may also be a reading.
+  bool takes_time(std::string_view key, JsonValue& value) {
+    const auto found = std::ranges::find(time_keys_, key);
+    if (found == time_keys_.end()) return false;
+    const std::string_view token = token_of(value);
+    time_parts_[found - time_keys_.begin()] = token == "null"        ? ""
+                                              : token.front() == '"' ? token.substr(1, token.size() - 2)
+                                                                     : token;
+    return true;
   }
 
   void read_stream(JsonValue& value) {
@@ -117,54 +137,56 @@ class LineReader::Parser {
     }
     for (std::size_t i = 0; i < given_.size(); ++i) {
       if (given_[i] != 0) continue;
-      line_.evidence.set_missing(i);
+      codebook_.set_missing(i, line_.evidence);
       if (std::exchange(missed_[i], 1) != 0) continue;
       note_(fmt::format("there is no key {}, so its reading counts as missing", excerpt(codebook_.names()[i])));
     }
   }
 
   void read_value(std::string_view key, JsonValue& value) {
-    const std::optional<std::size_t> variable = codebook_.find_variable(key);
-    if (!variable) {
-      if (!is_news(key)) return;
+    const std::optional<std::size_t> input = codebook_.find_input(key);
+    const bool is_time = takes_time(key, value);
+    if (!input) {
+      if (is_time || !is_news(key)) return;
       note_(fmt::format("{} is not in the property, and is ignored{}", excerpt(key),
                         did_you_mean(key, codebook_.names())));
       return;
     }
     const std::string_view token = token_of(value);
-    if (std::exchange(given_[*variable], 1) != 0) {
-      reject(*variable, fmt::format("{} is given twice", excerpt(key)));
+    if (std::exchange(given_[*input], 1) != 0) {
+      reject(*input, fmt::format("{} is given twice", excerpt(key)));
     } else if (token == "null") {
-      line_.evidence.set_missing(*variable);
-    } else if (token == "{") {
-      read_distribution(*variable, value.get_object());
+      codebook_.set_missing(*input, line_.evidence);
+    } else if (const std::optional<std::size_t> variable = codebook_.variable_of(*input); variable && token == "{") {
+      read_distribution(*input, *variable, value.get_object());
     } else {
       const std::string_view text = token.front() == '"' ? value.get_string(true).value() : token;
-      if (codebook_.read(*variable, text, line_.evidence)) return;
-      if (token.front() == '"' && *variable < sensors_.size() && sensors_[*variable]) return sense(*variable, text);
-      reject(*variable, codebook_.complaint(*variable, text));
+      if (token != "{" && token != "[" && codebook_.read(*input, text, line_.evidence)) return;
+      if (token.front() == '"' && variable && *variable < sensors_.size() && sensors_[*variable])
+        return sense(*input, *variable, text);
+      reject(*input, codebook_.complaint(*input, text));
     }
   }
 
-  void sense(std::size_t variable, std::string_view name) {
+  void sense(std::size_t input, std::size_t variable, std::string_view name) {
     try {
       line_.evidence.set_distribution(variable, sensors_[variable](name));
     } catch (const InputError& error) {
-      reject(variable, error.what());
+      reject(input, error.what());
     }
   }
 
-  void read_distribution(std::size_t variable, simdjson::ondemand::object object) {
-    const auto name = [&] { return excerpt(codebook_.names()[variable]); };
+  void read_distribution(std::size_t input, std::size_t variable, simdjson::ondemand::object object) {
+    const auto name = [&] { return excerpt(codebook_.names()[input]); };
     weights_.assign(line_.evidence.weights(variable).size(), kUnlisted);
     std::string fault;
     double total = 0;
     for (JsonField field : object) {
       const std::string_view key = key_of(field);
-      const std::optional<std::uint32_t> value = codebook_.find_value(variable, key);
+      const std::optional<std::uint32_t> value = codebook_.find_value(input, key);
       const double probability = parse_number(token_of(field.value())).value_or(-1);
       if (!value) {
-        fault = codebook_.complaint(variable, key);
+        fault = codebook_.complaint(input, key);
       } else if (probability < 0 || weights_[*value] != kUnlisted) {
         fault = fmt::format("the value {} of {} needs one probability from 0 to 1", excerpt(key), name());
       } else {
@@ -175,7 +197,7 @@ class LineReader::Parser {
       fault = fmt::format("the probabilities of {} sum to {:.4g}, not to 1", name(), total);
     }
     if (!fault.empty()) {
-      reject(variable, std::move(fault));
+      reject(input, std::move(fault));
       return;
     }
     // What the listed values leave goes to the others, so that {"4": 0.995} does not become certain.
@@ -186,8 +208,8 @@ class LineReader::Parser {
     line_.evidence.set_distribution(variable, weights_);
   }
 
-  void reject(std::size_t variable, std::string fault) {
-    line_.evidence.set_missing(variable);
+  void reject(std::size_t input, std::string fault) {
+    codebook_.set_missing(input, line_.evidence);
     if (line_.fault.empty()) line_.fault = std::move(fault);
   }
 
@@ -200,18 +222,20 @@ class LineReader::Parser {
   Codebook codebook_;
   std::vector<Sensor> sensors_;
   std::function<void(std::string_view)> note_;
-  std::vector<char> missed_;  // By variable: whether a line has left it out.
+  std::vector<std::string> time_keys_;
+  std::vector<std::string_view> time_parts_;
+  std::vector<char> missed_;  // By input: whether a line has left it out.
   std::vector<std::string> noted_;
   simdjson::ondemand::parser json_;
   std::string padded_;
-  std::vector<char> given_;  // By variable.
+  std::vector<char> given_;  // By input.
   std::vector<double> weights_;
   Line line_;
 };
 
-LineReader::LineReader(std::span<const Variable> variables, std::vector<Sensor> sensors,
+LineReader::LineReader(const Property& property, const WatchOptions& options, std::vector<Sensor> sensors,
                        std::function<void(std::string_view)> note)
-    : parser_(std::make_unique<Parser>(variables, std::move(sensors), std::move(note))) {}
+    : parser_(std::make_unique<Parser>(property, options, std::move(sensors), std::move(note))) {}
 
 LineReader::~LineReader() = default;
 

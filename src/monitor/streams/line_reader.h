@@ -2,12 +2,11 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "logic/filter/evidence.h"
+#include "monitor/check/watch_options.h"
 
 namespace interlock {
 
@@ -20,6 +19,7 @@ struct Line {
   bool has_values = false;
   bool ends = false;
   Evidence evidence;
+  std::string time;   // The keys that give it, joined by spaces. Empty if one is lacking.
   std::string fault;  // Why a value could not be used and counts as missing. Empty if all could.
 };
 
@@ -28,9 +28,9 @@ using Sensor = std::function<std::vector<double>(std::string_view name)>;
 
 class LineReader {
  public:
-  // `note` hears of each variable that is left out, and of a few of the keys that are ignored, once.
-  // The variables must outlive the reader. A string that is no value goes to the variable's sensor, if it has one.
-  LineReader(std::span<const Variable> variables, std::vector<Sensor> sensors,
+  // `note` hears of each input that is left out, and of a few of the keys that are ignored, once.
+  // A string that is no value goes to the variable's sensor, if it has one.
+  LineReader(const Property& property, const WatchOptions& options, std::vector<Sensor> sensors,
              std::function<void(std::string_view)> note);
   ~LineReader();
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
+#include "data/reports/columns.h"
 #include "data/tables/cell.h"
 #include "data/tables/writing.h"
 #include "monitor/check/results_json.h"
@@ -41,11 +42,15 @@ void append_verdicts(std::string& text, const Verdicts& verdicts) {
 
 }  // namespace
 
-Monitor::Monitor(const Filter& filter, const MonitorOptions& options, Progress progress, std::vector<Sensor> sensors)
-    : filter_(&filter),
+Monitor::Monitor(const Property& property, const MonitorOptions& options, Progress progress,
+                 std::vector<Sensor> sensors)
+    : property_(property),
       options_(options),
       progress_(std::move(progress)),
-      reader_(filter.automaton().variables(), std::move(sensors), [this](std::string_view text) { note(text); }) {
+      reader_(property, options.watching, std::move(sensors), [this](std::string_view text) { note(text); }),
+      keeper_(options.watching.times,
+              !options.watching.times.time.empty() && ends_with_name(options.watching.times.time.front(), "date")) {
+  check_options(options.watching.alarm);
   if (options.max_streams == 0) throw InputError("--max-streams must be 1 or more");
 }
 
@@ -90,29 +95,55 @@ void Monitor::answer(const Line& line, std::string& answers) {
       throw InputError(R"(the limit of {} open streams is reached; end one with "end": true, or raise --max-streams)",
                        options_.max_streams);
     }
-    entry = streams_.emplace(line.key, Stream{Watch(*filter_)}).first;
+    entry = streams_.emplace(line.key, Stream()).first;
   }
   Watch& watch = entry->second.watch;
-  if (line.has_values) watch.advance(line.evidence);
+  const AlarmOptions& alarm = options_.watching.alarm;
+  const std::string time_fault = line.has_values ? set_clock(line, watch.clock) : "";
+  const EpisodeFinder::Finding finding =
+      line.has_values ? watch.advance(property_, alarm, line.evidence) : EpisodeFinder::Finding();
 
-  const Verdicts verdicts = watch.verdicts();
+  const Verdicts verdicts = watch.verdicts(property_);
   answers.append(R"({"stream":)").append(line.stream);
   append_number(answers, R"(,"step":)", watch.steps() - 1);
   append_verdicts(answers, verdicts);
-  if (watch.missing() > 0) append_number(answers, R"(,"missing":)", watch.missing());
+  if (alarm.window > 1 && line.has_values) append_probability(answers, R"(,"risk":)", finding.risk);
+  if (const std::optional<Episode>& episode = watch.finder.memory().episode; finding.alarm && episode) {
+    append_number(answers, R"(,"episode":{"start":)", episode->start);
+    append_number(answers, R"(,"end":)", episode->end);
+    answers += '}';
+  }
+  if (finding.unchecked) answers += R"(,"unchecked":true)";
+  if (watch.missing > 0) append_number(answers, R"(,"missing":)", watch.missing);
   if (unread_ > 0) append_number(answers, R"(,"unread":)", unread_);
   explain(entry->second, verdicts.likeliest(), line.ends, answers);
-  if (!line.fault.empty()) report(line.fault, answers += ',');
+  if (!line.fault.empty() || !time_fault.empty()) report(line.fault.empty() ? time_fault : line.fault, answers += ',');
   if (line.ends) {
     answers += R"(,"end":true)";
     streams_.erase(entry);
   }
 }
 
+// Returns the fault of the line's time, if it has one.
+std::string Monitor::set_clock(const Line& line, Clock& clock) {
+  const TimeOptions& times = options_.watching.times;
+  const Duration tick = property_.tick();
+  if (tick.count() == 0 && times.time.empty()) return "";
+  if (line.time.empty()) return "this line has no time, so it counts as at that of the line before";
+  try {
+    const Duration gap = clock.advance(keeper_.read(line.time));
+    if (tick.count() == 0 || !times.tick.empty() || (gap % tick).count() == 0) return "";
+    return fmt::format("this time lies between two ticks of {}, and is rounded; give --tick, such as 100ms",
+                       to_string(tick));
+  } catch (const InputError& error) {
+    return error.what();
+  }
+}
+
 // A violation is written when it is new, and at the stream's end.
 void Monitor::explain(Stream& stream, Verdict verdict, bool ends, std::string& answers) {
-  const Automaton& automaton = filter_->automaton();
-  const Explainer& explainer = stream.watch.explainer();
+  const Automaton& automaton = property_.automaton();
+  const Explainer& explainer = stream.watch.explainer;
   if (const Trail* trail = verdict == Verdict::currently_violated ? explainer.pending(automaton) : nullptr) {
     const State state = trail->moves().back().to;
     std::string& obligation = obligations_[state];
@@ -121,9 +152,9 @@ void Monitor::explain(Stream& stream, Verdict verdict, bool ends, std::string& a
   }
   const Trail* broken = verdict == Verdict::violated ? explainer.violation() : nullptr;
   if (!ends && (broken == nullptr || stream.explained == broken->moves().back().step)) return;
-  if (const std::optional<Violation> violation = stream.watch.violation()) {
+  if (const std::optional<Violation> violation = stream.watch.violation(property_)) {
     stream.explained = violation->step;
-    answers.append(R"(,"violation":)").append(violation_text(*violation, automaton.variables()));
+    answers.append(R"(,"violation":)").append(violation_text(*violation, property_));
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "base/files.h"
 #include "base/progress.h"
 #include "monitor/check/watch.h"
 #include "monitor/streams/line_reader.h"
@@ -16,10 +17,12 @@ namespace interlock {
 struct MonitorOptions {
   std::size_t max_streams = 100'000;
   bool strict = false;
+  WatchOptions watching;
 
   void describe(auto&& option) {
     option("max_streams", max_streams, "Refuse a new stream while this many are open");
     option("strict", strict, "Stop at the first faulty line, instead of answering it with an error and going on");
+    watching.describe(option);
   }
 };
 
@@ -29,8 +32,8 @@ class Monitor {
  public:
   static constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20;
 
-  // The filter must outlive it. `progress` hears of the first few faults. `sensors` are by variable.
-  explicit Monitor(const Filter& filter, const MonitorOptions& options = {}, Progress progress = {},
+  // `progress` hears of the first few faults. `sensors` are by variable.
+  explicit Monitor(const Property& property, const MonitorOptions& options = {}, Progress progress = {},
                    std::vector<Sensor> sensors = {});
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
@@ -39,6 +42,11 @@ class Monitor {
   void feed(std::string_view bytes, std::string& answers);
   // Answers a last line that has no line end.
   void finish(std::string& answers) { feed("\n", answers); }
+
+  // Replaces the file, atomically, with all that is known of the open streams.
+  void save(const Path& file) const;
+  // Takes that up again. Throws an InputError if the file is damaged, or is of another property or tick.
+  void restore(const Path& file);
 
   std::uint64_t faults() const { return faults_; }
   // A strict monitor takes no more lines after a fault.
@@ -52,14 +60,16 @@ class Monitor {
 
   void take(std::string_view text, std::string& answers);
   void answer(const Line& line, std::string& answers);
+  std::string set_clock(const Line& line, Clock& clock);
   void explain(Stream& stream, Verdict verdict, bool ends, std::string& answers);
   void report(std::string_view fault, std::string& answers);
   void note(std::string_view text) const;
 
-  const Filter* filter_;
+  Property property_;
   MonitorOptions options_;
   Progress progress_;
   LineReader reader_;
+  Timekeeper keeper_;
   std::unordered_map<std::string, Stream> streams_;
   std::unordered_map<State, std::string> obligations_;  // As JSON.
   std::string unfinished_;                              // The start of a line, cut just past the limit.

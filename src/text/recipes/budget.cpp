@@ -1,34 +1,9 @@
 #include "text/recipes/budget.h"
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 #include <ranges>
 
-#include "base/error.h"
-#include "base/names.h"
-#include "data/tables/cell.h"
-
 namespace interlock {
-
-double parse_budget(const std::string& text) {
-  static const std::map<std::string, double> kUnits{{"s", 1},    {"sec", 1},     {"second", 1},  {"seconds", 1},
-                                                    {"m", 60},   {"min", 60},    {"minute", 60}, {"minutes", 60},
-                                                    {"h", 3600}, {"hour", 3600}, {"hours", 3600}};
-  const auto is_letter = [](char byte) { return std::isalpha(static_cast<unsigned char>(byte)) != 0; };
-  double seconds = 0;
-  for (std::string_view rest = trimmed(text); !rest.empty() || seconds == 0;) {
-    const auto* const start = std::ranges::find_if(rest, is_letter);
-    const auto* const end = std::find_if_not(start, rest.end(), is_letter);
-    const double count = parse_number({rest.begin(), start}).value_or(0);
-    const auto unit = kUnits.find(name_key({start, end}));
-    if (count <= 0 || unit == kUnits.end())
-      throw InputError("--budget is \"{}\"; write a time such as 90s, 10m or 1.5h", text);
-    seconds += count * unit->second;
-    rest = {end, rest.end()};
-  }
-  return seconds;
-}
 
 Effort effort_of(const Workload& work, double pace, std::int64_t layers, std::int64_t steps) {
   constexpr double kRestInLayers = 0.2;  // The embeddings and label attention.

@@ -2,13 +2,9 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 // Fits fine-tuning into a time.
 namespace interlock {
-
-// The seconds in "90s", "10m", "1.5h" or "1h 30min". Throws an InputError for anything else.
-double parse_budget(const std::string& text);
 
 // In tokens, but for the counts of steps and layers.
 struct Workload {

@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/option_checks.h"
-#include "text/recipes/budget.h"
 
 namespace interlock {
 
@@ -17,7 +17,7 @@ void check_options(const TrainOptions& options) {
   }
   if (options.follows_paper() && (!options.budget.empty() || options.blend == true))
     throw InputError("--recipe paper takes no --budget and no --blend");
-  if (!options.budget.empty()) parse_budget(options.budget);
+  if (!options.budget.empty()) parse_duration("budget", options.budget);
   if (!options.mine && options.mining != MiningOptions()) {
     throw InputError("--min-confidence, --min-lift and --min-support have no effect without --mine");
   }

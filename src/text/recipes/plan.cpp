@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "neural/encoders/weights.h"
@@ -101,7 +102,10 @@ Pretrained plan_course(Course& course, const Lesson& lesson) {
   const bool may_fall_back = chooses && !options.speaks_of_transformer() && !options.blend;
   const bool has_length = options.epochs || options.steps;
   const double usual = ops->precision() == Precision::bf16 ? 1800 : 3600;
-  const double budget = !options.budget.empty() ? parse_budget(options.budget) : has_length ? INFINITY : usual;
+  const double budget = !options.budget.empty()
+                            ? std::chrono::duration<double>(parse_duration("budget", options.budget)).count()
+                        : has_length ? INFINITY
+                                     : usual;
   constexpr double kShortestBudget = 60;
   if (may_fall_back && budget < kShortestBudget) return settle_for_ngrams(course, budget);
 

@@ -1,0 +1,68 @@
+#include "monitor/check/clock.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "data/tables/cell.h"
+#include "monitor/check/codebook.h"
+
+namespace interlock {
+
+using namespace std::chrono_literals;
+
+Timekeeper::Timekeeper(const TimeOptions& options, bool are_dates)
+    : unit_(unit_named(options.time_unit)), day_first_(options.day_first), are_dates_(are_dates && !unit_) {
+  if (!options.time_unit.empty() && !unit_)
+    throw InputError("--time-unit is {}; use us, ms, s, min, h or d", excerpt(options.time_unit));
+}
+
+Moment Timekeeper::read(std::string_view text) {
+  Moment moment;
+  const bool may_be_number = !are_dates_ && text.find(':') == std::string_view::npos;
+  if (const std::optional<double> number = may_be_number ? parse_decimal(text) : std::nullopt) {
+    moment.day_first = moment.month_first = duration_of(*number, unit_.value_or(1s));
+    assumed_seconds_ = !unit_;
+  } else {
+    moment = reader_.read(text);
+  }
+  if (day_first_) (*day_first_ ? moment.month_first : moment.day_first).reset();
+  if (!moment.day_first && !moment.month_first)
+    throw InputError("{} is no time; write one such as 2024-03-01 14:05:09, or a number of seconds", excerpt(text));
+  return moment;
+}
+
+Duration Clock::advance(const Moment& now) {
+  if (!last) {
+    last = now;
+    return 0s;
+  }
+  if (last->is_time_of_day != now.is_time_of_day)
+    throw InputError("only one of this time and the one before has a date");
+  const auto since = [&](std::optional<Duration> Moment::* order) -> std::optional<Duration> {
+    const std::optional<Duration> before = (*last).*order;
+    const std::optional<Duration> after = now.*order;
+    if (!before || !after) return std::nullopt;
+    const Duration gap = *after - *before + (now.is_time_of_day && *before - *after > 12h ? 24h : 0h);
+    return gap >= 0s ? std::optional(gap) : std::nullopt;
+  };
+  const std::optional<Duration> by_day = since(&Moment::day_first);
+  const std::optional<Duration> by_month = since(&Moment::month_first);
+  if (!by_day && !by_month)
+    throw InputError("this time is earlier than the one before; put the steps in order of time");
+  if (by_day && by_month && by_day != by_month)
+    throw InputError(
+        "the day or the month could come first in this date; say which with --day-first or --no-day-first");
+  const Duration gap = by_day.value_or(by_month.value_or(0s));
+  last = {by_day ? now.day_first : std::nullopt, by_month ? now.month_first : std::nullopt, now.is_time_of_day};
+  elapsed += gap;
+  longest_gap = std::max(longest_gap, gap);
+  return gap;
+}
+
+std::uint64_t Clock::take_ticks(Duration tick) {
+  const std::int64_t now = (elapsed + tick / 2) / tick;
+  return now - std::exchange(ticks, now);
+}
+
+}  // namespace interlock

@@ -1,0 +1,70 @@
+#include "monitor/check/time_columns.h"
+
+#include <ranges>
+
+#include "data/reports/columns.h"
+#include "monitor/check/find_column.h"
+
+namespace interlock {
+namespace {
+
+// The column that has one of these names, or else the only one whose name ends so.
+std::optional<std::size_t> recognise(const Table& table, std::initializer_list<const char*> words) {
+  for (const char* word : words) {
+    if (const std::vector<std::size_t> found = find_columns(table.columns(), word); found.size() == 1)
+      return found.front();
+  }
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < table.columns().size(); ++i) {
+    if (std::ranges::any_of(words, [&](const char* word) { return ends_with_name(table.columns()[i], word); }))
+      found.push_back(i);
+  }
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
+}
+
+std::vector<std::size_t> find_time_columns(const Table& table, const std::vector<std::string>& names) {
+  std::vector<std::size_t> columns;
+  for (const std::string& name : names) {
+    if (const std::optional<std::size_t> whole = find_column(table, name)) {
+      columns.push_back(*whole);
+      continue;
+    }
+    for (const auto part : std::views::split(name, ',')) {
+      const std::string own(trimmed({part.begin(), part.end()}));
+      const std::optional<std::size_t> column = find_column(table, own);
+      if (!column)
+        throw InputError(Location{table.where().file}, "--time: no column is named {}{}", quote(own),
+                         suggest_column(table.columns(), own));
+      columns.push_back(*column);
+    }
+  }
+  if (!names.empty()) return columns;
+  if (const std::optional<std::size_t> both = recognise(table, {"timestamp", "datetime", "date time"})) return {*both};
+  const std::optional<std::size_t> time = recognise(table, {"time"});
+  const auto like_times =
+      std::ranges::count_if(table.columns(), [](const std::string& own) { return ends_with_name(own, "time"); });
+  if (!time && like_times > 1) return {};
+  for (const std::optional<std::size_t>& column : {recognise(table, {"date"}), time}) {
+    if (column) columns.push_back(*column);
+  }
+  return columns;
+}
+
+}  // namespace
+
+TimeColumns::TimeColumns(const Table& table, const TimeOptions& options)
+    : columns_(find_time_columns(table, options.time)),
+      keeper_(options, !columns_.empty() && ends_with_name(table.columns()[columns_.front()], "date")) {}
+
+std::string_view TimeColumns::text(const Table& table) {
+  if (columns_.size() == 1) return trimmed(table.row()[columns_.front()].text);
+  joined_.clear();
+  for (const std::size_t column : columns_) {
+    const std::string_view part = trimmed(table.row()[column].text);
+    if (part.empty()) return {};
+    joined_.append(joined_.empty() ? "" : " ").append(part);
+  }
+  return joined_;
+}
+
+}  // namespace interlock

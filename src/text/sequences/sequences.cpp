@@ -1,0 +1,75 @@
+#include "text/sequences/sequences.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/names.h"
+#include "data/reports/columns.h"
+#include "data/tables/notes.h"
+#include "logic/syntax/scanner.h"
+
+namespace interlock {
+namespace {
+
+std::vector<Duration> times_of(const Reports& reports, const std::vector<std::size_t>& rows,
+                               const SequenceColumns& columns) {
+  Timekeeper keeper(columns.times, ends_with_name(columns.order, "date"));
+  std::vector<Duration> by_day;
+  std::vector<Duration> by_month;
+  for (const std::size_t row : rows) {
+    try {
+      const Moment moment = keeper.read(reports.kept[row].front());
+      if (moment.day_first) by_day.push_back(*moment.day_first);
+      if (moment.month_first) by_month.push_back(*moment.month_first);
+    } catch (const InputError& error) {
+      throw InputError("{} of the report {}: {}", quote(columns.order), quote(reports.ids[row]), error.what());
+    }
+  }
+  const bool day_first = by_day.size() == rows.size();
+  if (day_first == (by_month.size() == rows.size()) && (!day_first || by_day != by_month)) {
+    throw InputError("{}: {}", quote(columns.order),
+                     day_first ? "the day or the month could come first; say which with --day-first or --no-day-first"
+                               : "the day comes first in some dates and the month in others");
+  }
+  return day_first ? by_day : by_month;
+}
+
+}  // namespace
+
+std::vector<std::string> kept_columns(const SequenceColumns& columns) {
+  return columns.by.empty() ? std::vector{columns.order} : std::vector{columns.order, columns.by};
+}
+
+std::vector<ReportSequence> arrange(const Reports& reports, const SequenceColumns& columns, const Progress& progress) {
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < reports.size(); ++row) {
+    if (std::ranges::none_of(reports.kept[row], &std::string::empty)) rows.push_back(row);
+  }
+  if (rows.empty()) throw InputError("no report has {} filled in", quoted_list(kept_columns(columns)));
+  if (rows.size() < reports.size())
+    progress.note(fmt::format("Left out {} reports with a blank in {}.", reports.size() - rows.size(),
+                              quoted_list(kept_columns(columns))));
+
+  const std::vector<Duration> times = times_of(reports, rows, columns);
+  std::vector<std::pair<Duration, std::size_t>> order;
+  order.reserve(rows.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) order.emplace_back(times[i], rows[i]);
+  std::ranges::sort(order);
+
+  std::vector<ReportSequence> sequences;
+  std::unordered_map<std::string, std::size_t> places;
+  std::size_t ties = 0;
+  for (const auto& [time, row] : order) {
+    const std::string name = columns.by.empty() ? "" : reports.kept[row].back();
+    const auto [place, is_new] = places.try_emplace(name_key(name), sequences.size());
+    ReportSequence& sequence = is_new ? sequences.emplace_back(ReportSequence{name}) : sequences[place->second];
+    ties += !is_new && sequence.times.back() == time ? 1 : 0;
+    sequence.rows.push_back(row);
+    sequence.times.push_back(time);
+  }
+  if (ties > 0)
+    progress.note(fmt::format("{} reports have the time of another in their group, and keep the files' order.", ties));
+  return sequences;
+}
+
+}  // namespace interlock
