@@ -43,14 +43,13 @@ std::optional<Duration> duration_of(double count, Duration unit) {
 }
 
 Duration parse_duration(const char* option, std::string_view text) {
-  const auto is_letter = [](char byte) { return std::isalpha(static_cast<unsigned char>(byte)) != 0; };
-  std::string packed(text);
-  std::erase(packed, ' ');
+  const auto is_of_unit = [](char byte) { return byte == ' ' || std::isalpha(static_cast<unsigned char>(byte)) != 0; };
+  const std::string key = name_key(text);
   Duration total{0};
-  for (std::string_view rest = packed; !rest.empty() || total.count() == 0;) {
+  for (std::string_view rest = key; !rest.empty() || total.count() == 0;) {
     double count = 0;
     const char* const start = std::from_chars(rest.begin(), rest.end(), count).ptr;
-    const char* const end = std::find_if_not(start, rest.end(), is_letter);
+    const char* const end = std::find_if_not(start, rest.end(), is_of_unit);
     const Duration part = duration_of(count, unit_named({start, end}).value_or(0s)).value_or(0s);
     if (part <= 0s || part > Duration::max() - total)
       throw InputError("--{} is \"{}\"; write a time such as 90s, 10m or 1.5h", option, text);

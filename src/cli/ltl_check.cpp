@@ -89,6 +89,8 @@ void print_findings(const CheckedTrace& trace, const Property& property) {
   }
   if (trace.violation && !trace.fails())
     fmt::print("Its probability is not under 0.5, so it does not fail the check.\n");
+  if (trace.fails() && trace.episodes.empty() && !trace.pending)
+    fmt::print("No step raised the alarm: it fails only by missing readings, or by doubt that adds up.\n");
   if (!trace.episodes.empty()) print_episodes(trace, property);
   std::uint64_t unchecked = 0;
   for (const auto& [start, end] : trace.unchecked) unchecked += end - start + 1;

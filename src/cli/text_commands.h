@@ -20,7 +20,7 @@ struct TextRequest {
   DeviceOptions device;
   TrainOptions training;
   EvaluateOptions evaluation;
-  SequenceColumns sequences;
+  GroupingOptions sequences;
   SaveOptions saving;
   bool json = false;
 };

@@ -44,7 +44,7 @@ TEST_CASE("an atom compares a column with a number, a text or another column") {
 
   CHECK_REFUSED(check("G(x < 3)", "x\n1\nhigh\n"), "log.csv:3: \"high\" is no reading of \"x\", which takes a number");
   CHECK_REFUSED(check("G(x < 3)", "n;x\n1;1,250\n"), "decimal one or part thousands");
-  CHECK_REFUSED(check("G(mode = \"NONE\")", log), "a text takes single quotes");
+  CHECK_REFUSED(check("G(mode = \"NONE\")", log), "put it in single quotes");
   CHECK_REFUSED(check("G(x | x > 1)", log), "both compared and used as a truth value");
   CHECK_REFUSED(parse_formula("mode > 'A'"), "by = or !=");
   CHECK_REFUSED(parse_formula("1 < x < 2"), "join two comparisons");
@@ -71,6 +71,8 @@ TEST_CASE("a missing reading is no episode, and no pass") {
   CHECK(trace.unchecked == Episodes{{1, 2}});
   CHECK(trace.episodes == Episodes{{3, 3}});
   CHECK(check_one("G(p & (q -> p))", "p,q\n0.3,\n").episodes == Episodes{{0, 0}});
+  CHECK(check_one("G !Y(x <= 0 | x >= 9)", "n,x\n0,1\n1,\n2,1\n").unchecked == Episodes{{2, 2}});
+  CHECK(check_one("G(a -> F[0..2s] b)", "time,a,b\n0,1,\n1,0,\n3,0,0\n").unchecked == Episodes{{2, 2}});
   CHECK(check_one("G(x > 0 | y < 1)", "x,y\n,0\n").unchecked.empty());
 }
 
@@ -84,6 +86,12 @@ TEST_CASE("a deadline in time outlasts repeated timestamps, expires in a gap, an
   CHECK(late.pending.value_or("").starts_with("F[0..1s](x < 3) & G"));
   CHECK(late.longest_gap == 3'999'999'989s);
   CHECK(check_one(formula, "time,x\n0,6\n2,4\n").verdicts[Verdict::currently_violated] == 1);
+  CHECK(check_one("G(a -> F[1s..2s] b)", "time,a,b\n0,1,0\n3,0,0\n4,0,0\n5,0,0\n").episodes == Episodes{{1, 1}});
+  CHECK(check_one("G(a -> F[0..2s] b) & G(c -> O[0..2s] a)", "time,a,b,c\n0,1,0,0\n3,0,0,0\n3,0,0,0\n4,0,0,1\n")
+            .episodes == Episodes{{1, 1}, {3, 3}});
+  CHECK(check_one(R"x(G(Y a -> F "v(kt)" > 5))x", "a,v(kt)\n1,0\n0,0\n")
+            .pending.value_or("")
+            .starts_with(R"x(F("v(kt)" > 5) & G(Y a)x"));
   // One missed deadline leaves another running.
   CHECK(
       check_one("G(a -> F[0..1s] b) & G(c -> F[0..4s] d)", "time,a,b,c,d\n0,1,0,1,0\n2,0,0,0,0\n4,0,0,0,0\n5,0,0,0,1\n")
@@ -119,6 +127,11 @@ TEST_CASE("a time is read however it is spelt") {
   CHECK(gap("Time", "Wed Jun 23 14:05:00 2021", "Wed Jun 23 14:05:04 2021") == 4s);
   CHECK(gap("d;t;z", "2021-10-31;02:59:00;+02:00", "2021-10-31;02:00:00;+01:00", {.time = {"d,t", "z"}}) == 1min);
   CHECK(gap("Date", "03/06/2021", "04/06/2021", {.day_first = true}) == 24h);
+  CHECK(gap("Time (s)", "59:58.5", "59:59.0") == 500ms);
+  CHECK_REFUSED(gap("Date;Time", "2021-06-23;140509", "2021-06-23;140519"), "is no time");
+  CHECK_REFUSED(gap("Date;UTC", "2021-06-23;14:05", "2021-06-23;14:06"), "no time of day was found");
+  CHECK_REFUSED(gap("time", "1624457109000", "1624457110000"), "give --time-unit");
+  CHECK_REFUSED(check("F[0..5] a", "a\n1\n", {.times = {.tick = "1s"}}), "--tick has no effect");
   CHECK_REFUSED(gap("Date", "03/06/2021", "04/06/2021"), "--day-first");
 }
 
@@ -187,8 +200,8 @@ TEST_CASE("a line with a faulty time is answered with an error, and takes no tim
 {"time": 5.25, "values": {"a": 0, "b": 0}}
 {"time": 8.25, "values": {"a": 0, "b": 1}})");
   CHECK(outcome.status == 2);
-  for (const char* part :
-       {"earlier than the one before", "has no time", "between two ticks", R"("episode":{"start":4,"end":4})"})
+  for (const char* part : {"earlier than the one before", "has no time", "between two ticks",
+                           R"("episode":{"start":4,"end":4,"start_time":"8.25")"})
     CHECK(outcome.out.c_str() == Contains(part));
 }
 

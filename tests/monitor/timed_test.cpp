@@ -114,7 +114,10 @@ TEST_CASE("timed and past formulas hold exactly where their definitions say, and
       Watch watch;
       Steps seen;
       for (const Step& step : random_steps(random, 9)) {
+        const Verdicts before = watch.verdicts(property);
         advance(watch, property, seen.emplace_back(step));
+        for (const Verdict final : {Verdict::violated, Verdict::satisfied})
+          agrees = agrees && before[final] <= watch.verdicts(property)[final];
         agrees = agrees && watch.verdicts(property).acceptance() == (holds(formula, seen, 0) ? 1 : 0);
       }
       if (const std::optional<Violation> violation = watch.violation(property))

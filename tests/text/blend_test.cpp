@@ -116,7 +116,7 @@ TEST_CASE("a budget is read as people write it") {
   CHECK(parse_budget("10m") == 600);
   CHECK(parse_budget(" 1.5 Hours ") == 5400);
   CHECK(parse_budget("1h 30min") == 5400);
-  for (const char* bad : {"10", "m", "-5m", "0s", "10 days", " ", "1h30"})
+  for (const char* bad : {"10", "m", "-5m", "0s", "10 years", " ", "1h30"})
     CHECK_REFUSED(parse_budget(bad), "such as 90s");
 }
 

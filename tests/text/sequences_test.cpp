@@ -75,9 +75,21 @@ r7,N2,01/01/2024,w1 w2 w3
     CHECK(groups[0]["group"] == "N2");
     CHECK(groups[0]["violation_probability"] > 0.8);
     CHECK(groups[0]["involved"][0] == Json{{"id", "r2"}, {"order", "02/03/2024"}, {"labels", Json::array({"Fire"})}});
-    CHECK(groups[1]["violation_probability"] < 0.2);
-    CHECK(groups[2]["pending_probability"] > 0.8);
+    for (const Json& group : {groups[1], groups[2]}) {
+      CHECK(group["violation_probability"] < 0.2);
+      CHECK((group["pending_probability"] > 0.8) == (group["group"] == "N3"));
+    }
   }
+  // A deadline also expires for an aircraft that is never heard of again, and a report may be of two aircraft.
+  write("fleet.csv",
+        "id,Tail,Date,text\nr1,A,2024-01-05,fire w1\nr1,B,2024-01-05,fire w1\nr2,B,2024-01-06,wind "
+        "w1\nr3,C,2024-12-01,w1\nr4,N/A,2024-01-01,fire\n");
+  const Json silent = json_of(command("G(Fire -> F[0..30d] Wind)"))["groups"];
+  REQUIRE(silent.size() == 3);
+  CHECK(silent[0]["group"] == "A");
+  CHECK(silent[0]["violation_probability"] > 0.8);
+  CHECK(silent[0]["involved"][0]["id"] == "r1");
+  CHECK(silent[1]["reports"].get<int>() + silent[2]["reports"].get<int>() == 3);
   check_refused(command("Fire -> Wind"), "no temporal rule");
   check_refused(command("G(Fier -> F Wind)"), "did you mean");
   check_refused(command("0.5: G(Fire -> F Wind)"), "takes no weight");

@@ -89,6 +89,13 @@ class Gatherer {
     if (has_acn) keys.push_back("ACN " + id);
     if (!text.empty()) keys.push_back(fmt::format("{} {}", hash64(text), id));
 
+    // A report that is listed under two aircraft belongs to both.
+    std::vector<std::string> kept;
+    for (const std::vector<std::size_t>& found : file.layout().kept) {
+      kept.emplace_back(found.empty() ? "" : trimmed(file.table().row()[found.front()].text));
+      for (std::string& key : keys) key += '\n' + name_key(kept.back());
+    }
+
     std::size_t report = reports_.size();
     for (const std::string& key : keys) {
       if (const auto found = places_.find(key); found != places_.end()) report = std::min(report, found->second);
@@ -98,17 +105,15 @@ class Gatherer {
     Table& table = file.table();
     if (report < reports_.size()) {
       table.notes().count("merged with an earlier copy of the same report", table.where().line);
-      std::string& kept = reports_.texts[report];
-      if (text.size() > kept.size() || (text.size() == kept.size() && text < kept)) kept = std::move(text);
+      std::string& first = reports_.texts[report];
+      if (text.size() > first.size() || (text.size() == first.size() && text < first)) first = std::move(text);
       return report;
     }
     if (!ids_.insert(id).second)
       table.notes().count("kept as another report, though its id is not new", table.where().line);
     reports_.ids.push_back(std::move(id));
     reports_.texts.push_back(std::move(text));
-    if (!options_.kept.empty()) reports_.kept.emplace_back();
-    for (const std::vector<std::size_t>& found : file.layout().kept)
-      reports_.kept.back().emplace_back(found.empty() ? "" : trimmed(table.row()[found.front()].text));
+    if (!kept.empty()) reports_.kept.push_back(std::move(kept));
     return report;
   }
 

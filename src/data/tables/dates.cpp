@@ -54,9 +54,12 @@ std::optional<chrono::year_month_day> date_of(std::string_view year, std::string
 }  // namespace
 
 DateReadings read_date(std::string_view text) {
-  const auto [n, named] = split(text);
-  const auto only = [](std::optional<chrono::year_month_day> date) { return DateReadings{date, date}; };
+  const Fields fields = split(text);
+  const std::vector<std::string_view>& n = fields.numbers;
+  const std::string& named = fields.named_month;
   if (n.empty()) return {};
+  const bool has_more = n.size() > (n[0].size() > 4 ? 1U : named.empty() ? 3U : 2U);
+  const auto only = [&](std::optional<chrono::year_month_day> date) { return DateReadings{date, date, has_more}; };
   const bool starts_with_year = n[0].size() == 4;
   if (!named.empty()) {
     if (n.size() == 1) return only(date_of(n[0], named));
@@ -67,7 +70,7 @@ DateReadings read_date(std::string_view text) {
   if (n.size() == 1) return {};
   if (starts_with_year) return only(date_of(n[0], n[1], n.size() > 2 ? n[2] : "1"));
   if (n.size() == 2) return n[1].size() == 4 ? only(date_of(n[1], n[0])) : DateReadings{};
-  return {date_of(n[2], n[1], n[0]), date_of(n[2], n[0], n[1])};
+  return {date_of(n[2], n[1], n[0]), date_of(n[2], n[0], n[1]), has_more};
 }
 
 }  // namespace interlock

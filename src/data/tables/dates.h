@@ -10,6 +10,7 @@ namespace interlock {
 struct DateReadings {
   std::optional<std::chrono::year_month_day> day_first;
   std::optional<std::chrono::year_month_day> month_first;
+  bool has_more = false;  // Numbers follow that are no part of the date, or of a time with a colon.
 };
 
 // The date, or the first day, of 202210, 20221003, 2022-10-03, 03.10.2022, 10/3/22, 10/2022, 3 Oct 2022 or October 3,

@@ -1,6 +1,7 @@
 #include "data/tables/times.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "data/tables/cell.h"
 
@@ -30,10 +31,13 @@ std::optional<Duration> take_time(std::string_view& text) {
   int hours = take_number(text, 6);
   take(text, ':');
   const int minutes = take_number(text, 2);
-  const int seconds = take(text, ':') ? take_number(text, 2) : 0;
+  const bool has_seconds = take(text, ':');
+  const int seconds = has_seconds ? take_number(text, 2) : 0;
   if (hours < 0 || minutes < 0 || minutes > 59 || seconds < 0 || seconds > 60) return std::nullopt;
   Duration time = minutes * 1min + seconds * 1s;
   if (take(text, '.') || take(text, ',')) {
+    // Spreadsheets write fractions of a second as mm:ss.0.
+    if (!has_seconds) time = std::exchange(hours, 0) * 1min + minutes * 1s;
     for (Duration place = 100ms; !text.empty() && is_digit(text.front()); place /= 10)
       time += take_number(text, 1) * place;
   }
@@ -70,6 +74,7 @@ Moment TimeReader::read(std::string_view text) {
     date_text_.assign(text.substr(0, start)).append(rest.empty() ? "" : " ").append(rest);
     date_ = read_date(date_text_);
   }
+  if (date_.has_more) return {};
   const auto on = [&](const std::optional<std::chrono::year_month_day>& date) {
     return date ? std::optional(std::chrono::sys_days(*date).time_since_epoch() + *time) : std::nullopt;
   };

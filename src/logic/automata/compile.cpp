@@ -1,5 +1,7 @@
 #include "logic/automata/compile.h"
 
+#include <array>
+
 #include "logic/automata/composition.h"
 #include "logic/automata/obligations.h"
 #include "logic/automata/order.h"
@@ -63,12 +65,15 @@ Machine finished(const Machine& machine, const std::vector<bool>& kept, bool has
     return move_to(states.state(state, has_ticks && accepted ? 1 : 0), accepted);
   };
   Mapping moves(states.builder(), work, [&](Terminal move) { return arrive(state_of(move), accepts(move)); });
+  const auto keeping = [&](bool accepted) {
+    return Mapping(states.builder(), work, [&, accepted](Terminal move) { return arrive(state_of(move), accepted); });
+  };
+  std::array ticks{keeping(false), keeping(true)};
   arrive(0, accepts_empty);
   const auto expand = [&](State state, std::uint32_t accepted) {
     if (!has_ticks) return moves(roots[state]);
     const NodeId on_step = moves(work.cofactor(roots[state], 0, 0));
-    const State later = state_of(work.value(work.cofactor(roots[state], 0, 1)));
-    return states.builder().node(0, on_step, states.builder().constant(arrive(later, accepted != 0)));
+    return states.builder().node(0, on_step, ticks[accepted](work.cofactor(roots[state], 0, 1)));
   };
   return minimal(std::move(states).run(expand), options);
 }
@@ -79,10 +84,10 @@ Automaton compile(const Formula& formula, const CompileOptions& options) {
   const TimeBounds times = time_bounds(formula);
   const Duration tick = times.any() && options.tick.count() > 0 ? options.tick : times.divisor;
   for_each_atom(formula, [&](const Formula& leaf) {
-    if (leaf.name == kTickAtom) throw InputError("the atom {} is the clock's", kTickAtom);
+    if (leaf.name == kTickAtom || leaf.name == kForgiveAtom) throw InputError("the atom {} is the clock's", leaf.name);
   });
   const auto past = std::make_shared<const Past>(formula, tick);
-  const Terms terms(past->future(), past->atoms(), tick);
+  const Terms terms(past->future(), past->atoms(), tick, options.forgiving);
   const std::vector<std::uint32_t> levels = order_atoms(terms);
   std::vector<std::string> names(levels.size());
   for (std::size_t i = 0; i < levels.size(); ++i) names[levels[i]] = terms.atoms()[i];

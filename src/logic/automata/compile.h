@@ -18,6 +18,7 @@ struct CompileOptions {
   std::size_t max_states = 2'000'000;
   std::size_t max_nodes = kMaxNodes;
   Duration tick{0};  // For bounds in time; see ticks.h. By default, the longest that divides them all.
+  bool forgiving = false;
 };
 
 // All three functions give a minimal automaton, with its states numbered breadth first, and may throw OverBudget.

@@ -6,6 +6,7 @@
 
 #include "logic/automata/paths.h"
 #include "logic/automata/residual.h"
+#include "logic/automata/ticks.h"
 #include "logic/syntax/temporal.h"
 
 namespace interlock {
@@ -67,7 +68,9 @@ Automaton::Obligations obligations_of(const std::shared_ptr<const Past>& formula
       const bool is_tick = tick.count() > 0 && step.front() != 0;
       std::vector<Past::Memory> memories = before.memories;
       if (!formula->empty()) formula->follow(memories, true_atoms);
-      return Left{is_tick ? after_time(before.formula, tick) : residual(before.formula, true_atoms),
+      return Left{is_tick ? after_time(before.formula, tick,
+                                       true_atoms.contains(kForgiveAtom) ? std::optional(true) : std::nullopt)
+                          : residual(before.formula, true_atoms),
                   std::move(memories)};
     };
     return to_ltlf(carrier->at(automaton, state, advance).formula);

@@ -38,7 +38,7 @@ std::vector<std::uint32_t> order_atoms(const Terms& terms) {
     if (atoms_of[literal / 2].size() <= kSmall) return place(atoms_of[literal / 2]);
     for (const Terms::Literal operand : terms[literal].operands) self(self, operand);
   };
-  if (terms.has_ticks()) place({0});
+  for (std::uint32_t atom = 0; atom < terms.clock_atoms(); ++atom) place({atom});
   visit(visit, terms.root());
   for (std::uint32_t atom = 0; atom < places.size(); ++atom) place({atom});
 

@@ -35,9 +35,13 @@ class Progression {
     states.state(Nodes::bits(canonical(promised(literal))));
     const auto expand = [&](std::uint32_t state, std::uint32_t /*unused*/) {
       const NodeId on_step = moves(step(NodeId{state}), states);
-      if (!terms_.has_ticks()) return on_step;
-      const State later = states.state(Nodes::bits(canonical(tick(NodeId{state}))));
-      return states.builder().node(0, on_step, states.builder().constant(move_to(later, false)));
+      if (terms_.clock_atoms() == 0) return on_step;
+      const auto on_tick = [&](std::size_t forgives) {
+        const State later = states.state(Nodes::bits(canonical(tick(NodeId{state}, forgives != 0))));
+        return states.builder().constant(move_to(later, false));
+      };
+      return states.builder().node(0, on_step,
+                                   terms_.clock_atoms() == 1 ? on_tick(0) : states.builder().branch(1, on_tick));
     };
     return std::move(states).run(expand);
   }
@@ -209,16 +213,18 @@ class Progression {
     });
   }
 
-  NodeId tick(NodeId state) {
+  // A promise that runs out is false, or if the tick forgives, whichever suits the state.
+  NodeId tick(NodeId state, bool forgives) {
     if (Nodes::is_terminal(state)) return state;
-    return ticked_(Nodes::slot(state), [&] {
+    return ticked_(2 * Nodes::slot(state) + (forgives ? 1 : 0), [&] {
       const std::size_t variable = bdd_.variable(state);
       const Promise promise = promise_of(variable);
-      const NodeId condition = !promise.is_running ? is_set(variable)
-                               : promise.wait == 0 ? kFalse
-                                                   : is_set(variable - 1);
-      const NodeId otherwise = tick(bdd_.child(state, 0));
-      return bdd_.if_then_else(condition, tick(bdd_.child(state, 1)), otherwise);
+      const bool runs_out = promise.is_running && promise.wait == 0;
+      const NodeId otherwise = tick(bdd_.child(state, 0), forgives);
+      if (runs_out && !forgives) return otherwise;
+      const NodeId then = tick(bdd_.child(state, 1), forgives);
+      if (runs_out) return bdd_.disjunction(then, otherwise);
+      return bdd_.if_then_else(is_set(promise.is_running ? variable - 1 : variable), then, otherwise);
     });
   }
 

@@ -99,11 +99,11 @@ Formula shifted(Formula formula) {
 
 }  // namespace
 
-Formula after_time(const Formula& formula, Duration time) {
+Formula after_time(const Formula& formula, Duration time, std::optional<bool> excused) {
   if (formula.bounds && formula.bounds->running) {
     const auto passed = static_cast<std::uint64_t>(time.count());
     Bounds left = *formula.bounds;
-    if (left.last < passed) return constant(formula.kind == Kind::always);
+    if (left.last < passed) return constant(excused.value_or(formula.kind == Kind::always));
     left.first -= std::min(left.first, passed);
     left.last -= passed;
     return {.kind = formula.kind, .operands = formula.operands, .bounds = left};
@@ -111,7 +111,10 @@ Formula after_time(const Formula& formula, Duration time) {
   if (formula.kind < Kind::negation || formula.kind > Kind::equivalence) return formula;
   std::vector<Formula> operands;
   operands.reserve(formula.operands.size());
-  for (const Formula& operand : formula.operands) operands.push_back(after_time(operand, time));
+  for (const Formula& operand : formula.operands) {
+    const bool is_negated = formula.kind == Kind::negation || (formula.kind == Kind::implication && operands.empty());
+    operands.push_back(after_time(operand, time, excused ? std::optional(*excused != is_negated) : excused));
+  }
   return connect(formula.kind, std::move(operands));
 }
 

@@ -12,7 +12,8 @@ namespace interlock {
 // The formula has no past operator.
 Formula residual(const Formula& formula, const std::unordered_set<std::string_view>& true_atoms);
 
-// A residual, once so much time has passed with no step.
-Formula after_time(const Formula& formula, Duration time);
+// A residual, once so much time has passed with no step. A bound that runs out has the value `excused`, if that is
+// given.
+Formula after_time(const Formula& formula, Duration time, std::optional<bool> excused);
 
 }  // namespace interlock

@@ -7,9 +7,14 @@
 
 namespace interlock {
 
-Terms::Terms(const Formula& formula, const std::vector<std::string>& also, Duration tick) : tick_(tick) {
+Terms::Terms(const Formula& formula, const std::vector<std::string>& also, Duration tick, bool forgiving)
+    : tick_(tick),
+      clock_atoms_(tick.count() == 0 ? 0
+                   : forgiving       ? 2
+                                     : 1) {
   add({});
-  if (has_ticks()) read(atom(std::string(kTickAtom)));
+  if (clock_atoms_ > 0) read(atom(std::string(kTickAtom)));
+  if (clock_atoms_ > 1) read(atom(std::string(kForgiveAtom)));
   root_ = read(formula);
   for (const std::string& name : also) read(atom(name));
 }

@@ -37,8 +37,9 @@ class Terms {
   };
 
   // Throws an InputError for more atoms and temporal operators than kMaxVariables.
-  // The formula has no past operator. `also` are further atoms, and a `tick` above 0 adds kTickAtom as the first.
-  explicit Terms(const Formula& formula, const std::vector<std::string>& also = {}, Duration tick = {});
+  // The formula has no past operator. `also` are further atoms, and a `tick` above 0 puts the clock's first.
+  explicit Terms(const Formula& formula, const std::vector<std::string>& also = {}, Duration tick = {},
+                 bool forgiving = false);
 
   static bool is_negated(Literal literal) { return literal % 2 != 0; }
   static Literal negation(Literal literal) { return literal ^ 1; }
@@ -47,7 +48,7 @@ class Terms {
   Literal root() const { return root_; }
   const Term& operator[](Literal literal) const { return *terms_[literal / 2]; }
   const Extent& extent(Literal literal) const { return extents_[literal / 2]; }
-  bool has_ticks() const { return tick_.count() > 0; }
+  std::uint32_t clock_atoms() const { return clock_atoms_; }
   std::size_t size() const { return terms_.size(); }
 
   // In the order in which the formula first names them.
@@ -65,6 +66,7 @@ class Terms {
   Literal eventually(Literal operand, const std::optional<Bounds>& bounds);
 
   Duration tick_;
+  std::uint32_t clock_atoms_;
   std::map<Term, Literal> literals_;
   std::vector<const Term*> terms_;
   std::vector<Extent> extents_;

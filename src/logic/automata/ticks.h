@@ -7,6 +7,8 @@
 namespace interlock {
 
 inline constexpr std::string_view kTickAtom = "<tick>";
+// Under CompileOptions::forgiving, the second variable. With it, a tick excuses the deadlines that it ends.
+inline constexpr std::string_view kForgiveAtom = "<forgive>";
 
 // The longest time that divides all the formula's bounds in time, and the longest of them. Both 0 if there is none.
 struct TimeBounds {

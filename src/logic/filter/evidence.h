@@ -27,6 +27,8 @@ class Evidence {
   std::size_t variables() const { return values_.size(); }
   bool is_missing(std::size_t variable) const { return slots_[variable].missing; }
   std::size_t missing() const { return missing_; }
+  // Whether any reading is uncertain without being missing.
+  bool has_doubt() const { return uncertain_ > missing_; }
   bool is_certain() const { return uncertain_ == 0; }
   // Each variable's value, if `is_certain`.
   std::span<const std::uint32_t> values() const { return values_; }

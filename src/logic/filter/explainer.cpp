@@ -121,7 +121,6 @@ void Explainer::keep_best() {
   runs_.erase(std::ranges::unique(runs_, {}, &Run::state).begin(), runs_.end());
 }
 
-// Retires the runs whose verdict is final.
 void Explainer::settle(const Automaton& automaton) {
   keep_best();
   std::erase_if(runs_, [&](const Run& run) {

@@ -72,6 +72,9 @@ class Explainer {
     keep_best();
   }
 
+  // Retires the runs whose verdict is final, as each step does.
+  void settle(const Automaton& automaton);
+
   const std::vector<Run>& runs() const { return runs_; }
   const std::optional<Run>& broken() const { return violation_; }
   std::uint64_t steps() const { return steps_; }
@@ -85,7 +88,6 @@ class Explainer {
   void keep_best();
   void walk(const Filter& filter, const Evidence& evidence);
   void branch(const Filter& filter, const Evidence& evidence);
-  void settle(const Automaton& automaton);
 
   std::vector<Run> runs_{Run{}};  // Those whose verdict can still change.
   std::optional<Run> violation_;

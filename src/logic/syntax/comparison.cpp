@@ -53,9 +53,9 @@ struct Side {
   std::optional<std::string> text;
 
   std::string spelt() const {
-    if (text) return quote(*text, '\'');
+    if (text) return quote_with(*text, '\'');
     if (column.empty()) return fmt::format("{}", number.value_or(0));
-    const std::string name = to_ltlf(atom(column));
+    const std::string name = column.ends_with(')') ? quote(column) : to_ltlf(atom(column));
     return number ? fmt::format("{} {} {}", name, *number < 0 ? '-' : '+', std::abs(*number)) : name;
   }
 };

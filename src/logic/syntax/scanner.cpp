@@ -197,9 +197,9 @@ std::string Scanner::take_escaped() {
   return character;
 }
 
-std::string quote(std::string_view name) { return quote(name, '"'); }
+std::string quote(std::string_view name) { return quote_with(name, '"'); }
 
-std::string quote(std::string_view name, char mark) {
+std::string quote_with(std::string_view name, char mark) {
   std::string text(1, mark);
   while (!name.empty()) {
     const auto [code, bytes] = decode(name);

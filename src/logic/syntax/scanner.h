@@ -73,6 +73,6 @@ class Scanner {
 // The name in double quotes, on one line, as a Scanner reads it back.
 std::string quote(std::string_view name);
 // The same in quotes of either kind.
-std::string quote(std::string_view name, char mark);
+std::string quote_with(std::string_view name, char mark);
 
 }  // namespace interlock

@@ -1,18 +1,33 @@
 #include "monitor/check/clock.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <utility>
 
 #include "base/error.h"
+#include "base/names.h"
+#include "data/reports/columns.h"
 #include "data/tables/cell.h"
 #include "monitor/check/codebook.h"
 
 namespace interlock {
+namespace {
 
 using namespace std::chrono_literals;
 
-Timekeeper::Timekeeper(const TimeOptions& options, bool are_dates)
-    : unit_(unit_named(options.time_unit)), day_first_(options.day_first), are_dates_(are_dates && !unit_) {
+bool speaks_of_dates(std::string_view column) {
+  return std::ranges::any_of(std::array{"date", "month"}, [&](const char* word) {
+    return name_key(column).starts_with(word) || ends_with_name(column, word);
+  });
+}
+
+}  // namespace
+
+Timekeeper::Timekeeper(const TimeOptions& options, std::string_view column)
+    : unit_(unit_named(options.time_unit)),
+      day_first_(options.day_first),
+      are_dates_(!unit_ && speaks_of_dates(column)) {
   if (!options.time_unit.empty() && !unit_)
     throw InputError("--time-unit is {}; use us, ms, s, min, h or d", excerpt(options.time_unit));
 }
@@ -23,12 +38,19 @@ Moment Timekeeper::read(std::string_view text) {
   if (const std::optional<double> number = may_be_number ? parse_decimal(text) : std::nullopt) {
     moment.day_first = moment.month_first = duration_of(*number, unit_.value_or(1s));
     assumed_seconds_ = !unit_;
+    constexpr double kYear5000 = 1e11;
+    if (!unit_ && std::abs(*number) > kYear5000)
+      throw InputError("{} is too large for seconds; give --time-unit", excerpt(text));
   } else {
     moment = reader_.read(text);
   }
+
+  if (!moment.day_first && !moment.month_first)
+    throw InputError("{} is no time; write one such as 2024-03-01 14:05:09, or give --time-unit for plain numbers",
+                     excerpt(text));
   if (day_first_) (*day_first_ ? moment.month_first : moment.day_first).reset();
   if (!moment.day_first && !moment.month_first)
-    throw InputError("{} is no time; write one such as 2024-03-01 14:05:09, or a number of seconds", excerpt(text));
+    throw InputError("{} is no date under --{}day-first", excerpt(text), day_first_ == true ? "" : "no-");
   return moment;
 }
 

@@ -25,14 +25,17 @@ struct TimeOptions {
   }
 };
 
+inline constexpr std::string_view kAssumedSeconds = "the times are read as seconds; --time-unit gives another unit";
+
 // Reads times as the options say.
 class Timekeeper {
  public:
-  // Under `are_dates` a plain number is a date such as 20210623.
-  explicit Timekeeper(const TimeOptions& options, bool are_dates = false);
+  // If the column's name speaks of a date or a month, a plain number is a date such as 20210623.
+  Timekeeper(const TimeOptions& options, std::string_view column);
 
   // Throws an InputError, without a place, for what is no time.
   Moment read(std::string_view text);
+  bool reads_dates() const { return are_dates_; }
   // Whether it took a plain number for seconds without being told.
   bool assumed_seconds() const { return assumed_seconds_; }
 

@@ -48,6 +48,18 @@ bool may_be_thousands(std::string_view text) {
 
 }  // namespace
 
+ValueNames::ValueNames(const Variable& variable) {
+  if (variable.is_boolean()) return;
+  for (std::uint32_t i = 0; i < variable.values.size(); ++i) values_.emplace(variable.values[i], i);
+}
+
+std::optional<std::uint32_t> ValueNames::find(std::string_view text) const {
+  if (is_boolean()) return parse_truth(text);
+  auto found = values_.find(text);
+  if (found == values_.end() && text.ends_with(".0")) found = values_.find(text.substr(0, text.size() - 2));
+  return found == values_.end() ? std::nullopt : std::optional(found->second);
+}
+
 Codebook::Codebook(Property property, const std::vector<std::string>& noise) : property_(std::move(property)) {
   for (const Property::Input& input : property_.inputs()) {
     places_.emplace(input.name, names_.size());
@@ -60,9 +72,7 @@ Codebook::Codebook(Property property, const std::vector<std::string>& noise) : p
       state.own = &gauge;
       state.met.resize(gauge.texts().size());
     }
-    const Variable* variable = input.variable ? &property_.automaton().variables()[*input.variable] : nullptr;
-    if (variable == nullptr || variable->is_boolean()) continue;
-    for (std::uint32_t i = 0; i < variable->values.size(); ++i) state.values.emplace(variable->values[i], i);
+    if (input.variable) state.values = ValueNames(property_.automaton().variables()[*input.variable]);
   }
   for (const std::string& setting : noise) set_noise(setting);
 }
@@ -89,21 +99,13 @@ std::optional<std::size_t> Codebook::find_input(std::string_view name) const {
   return found == places_.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<std::uint32_t> Codebook::find_value(std::size_t input, std::string_view text) const {
-  const auto& values = states_[input].values;
-  if (values.empty()) return parse_truth(text);
-  auto found = values.find(text);
-  if (found == values.end() && text.ends_with(".0")) found = values.find(text.substr(0, text.size() - 2));
-  return found == values.end() ? std::nullopt : std::optional(found->second);
-}
-
 bool Codebook::read(std::size_t input, std::string_view text, Evidence& evidence) {
   const std::optional<std::size_t> variable = variable_of(input);
   return variable ? read_plain(input, *variable, text, evidence) : read_compared(states_[input], text);
 }
 
 bool Codebook::read_plain(std::size_t input, std::size_t variable, std::string_view text, Evidence& evidence) const {
-  const bool boolean = states_[input].values.empty();
+  const bool boolean = states_[input].values.is_boolean();
   if (const auto plain = boolean ? parse_plain_truth(text) : std::nullopt) {
     evidence.set_value(variable, *plain);
     return true;
@@ -176,6 +178,11 @@ void Codebook::finish(Evidence& evidence) {
   }
 }
 
+bool Codebook::is_paired(std::size_t input) const {
+  return std::ranges::any_of(property_.inputs()[input].gauges,
+                             [&](std::size_t gauge) { return property_.gauges()[gauge].inputs.size() > 1; });
+}
+
 std::string Codebook::complaint(std::size_t input, std::string_view text) const {
   const std::optional<std::size_t> variable = variable_of(input);
   const Variable* wanted = variable ? &property_.automaton().variables()[*variable] : nullptr;
@@ -194,7 +201,7 @@ std::vector<std::string> Codebook::unmet_texts() const {
     for (std::size_t i = 0; i < states_[input].met.size(); ++i) {
       if (!states_[input].met[i])
         lines.push_back(
-            fmt::format("{} is never {}", quote(names_[input]), quote(states_[input].own->texts()[i], '\'')));
+            fmt::format("{} is never {}", quote(names_[input]), quote_with(states_[input].own->texts()[i], '\'')));
     }
   }
   return lines;

@@ -15,6 +15,20 @@ namespace interlock {
 // How far arithmetic in floats may have moved a probability, or a sum of them.
 inline constexpr double kFloatError = 1e-6;
 
+// How the values of one variable are written. The variable must outlive it.
+class ValueNames {
+ public:
+  ValueNames() = default;
+  explicit ValueNames(const Variable& variable);
+
+  bool is_boolean() const { return values_.empty(); }
+  // An integer may be written 4.0, and a truth value 1, yes, T or on, in any case.
+  std::optional<std::uint32_t> find(std::string_view text) const;
+
+ private:
+  std::unordered_map<std::string_view, std::uint32_t> values_;
+};
+
 // Turns the readings of a property's inputs, as a log writes them, into evidence.
 class Codebook {
  public:
@@ -26,8 +40,9 @@ class Codebook {
   std::optional<std::size_t> find_input(std::string_view name) const;
   // The variable that an input gives as it stands, if it is not compared.
   std::optional<std::size_t> variable_of(std::size_t input) const { return property_.inputs()[input].variable; }
-  // Of such an input, by its name. An integer may be written 4.0, and a truth value 1, yes, T or on, in any case.
-  std::optional<std::uint32_t> find_value(std::size_t input, std::string_view text) const;
+  std::optional<std::uint32_t> find_value(std::size_t input, std::string_view text) const {
+    return states_[input].values.find(text);
+  }
 
   // Takes a value, a probability if the input is Boolean (0.3, 0,3 or 30%), a number or a text if it is compared, or
   // a blank, NA or the like. False for any other text.
@@ -36,6 +51,8 @@ class Codebook {
   // Sets the variables of comparisons, once each input of a step is read or missing.
   void finish(Evidence& evidence);
 
+  // Whether it is compared with another input.
+  bool is_paired(std::size_t input) const;
   // The last reading of a compared input, if that was a number.
   std::optional<double> number(std::size_t input) const { return states_[input].number; }
   // Says that the text is no reading of the input, and what would be.
@@ -45,8 +62,8 @@ class Codebook {
 
  private:
   struct InputState {
-    std::unordered_map<std::string_view, std::uint32_t> values;  // Of a variable that is not Boolean.
-    const Gauge* own = nullptr;                                  // Of its comparisons with texts, if it has any.
+    ValueNames values;
+    const Gauge* own = nullptr;  // Of its comparisons with texts, if it has any.
     bool takes_numbers = false;
     double sigma = 0;
     bool has_decimal_comma = false;

@@ -28,9 +28,8 @@ Wide mass_of(const std::vector<Share>& shares) {
   return total;
 }
 
-// Where the nearest readings that break nothing lead from the state, and then a tick if that is asked for.
-// If there are none, the initial state.
-Belief corrected_step(const Property& property, State from, Evidence evidence, bool then_tick) {
+// Where the nearest readings that break nothing lead from the state. If there are none, the initial state.
+Belief corrected_step(const Property& property, State from, Evidence evidence) {
   const Filter& filter = property.rearming();
   std::vector<double> weights;
   for (std::size_t variable = 0; variable < evidence.variables(); ++variable) {
@@ -41,7 +40,7 @@ Belief corrected_step(const Property& property, State from, Evidence evidence, b
   }
   Belief belief(from);
   filter.advance(belief, evidence);
-  if (then_tick) belief.move([&](State state) { return property.after_tick(filter, state); });
+
   std::vector<Share> shares = survivors(filter, belief);
   if (shares.empty()) return Belief();
   const Wide least = std::ranges::max(shares, std::less(), &Share::mass).mass * Wide(kNegligible);
@@ -79,7 +78,7 @@ void check_options(const AlarmOptions& options) {
 
 EpisodeFinder::Finding EpisodeFinder::advance(const Property& property, const AlarmOptions& options,
                                               const Evidence& evidence, std::uint64_t ticks) {
-  auto& [belief, steps, episode, doubts, oldest, weight, readings] = memory_;
+  auto& [belief, steps, episode, doubts, oldest, weight, has_missed, has_doubted] = memory_;
   for (; oldest < doubts.size() && doubts[oldest].step + options.window <= steps; ++oldest)
     weight -= doubts[oldest].weight;
   if (2 * oldest > doubts.size()) {
@@ -90,18 +89,21 @@ EpisodeFinder::Finding EpisodeFinder::advance(const Property& property, const Al
 
   Finding finding{.risk = weight > 0 ? -std::expm1(-weight) : 0};
   if (ticks > 0) pass_time(property, options, ticks, finding);
+  has_missed = has_missed || evidence.missing() > 0;
+  has_doubted = has_doubted || evidence.has_doubt();
   take_step(property, options, evidence, finding);
   if (finding.alarm) episode = {episode && episode->end + options.window >= steps ? episode->start : steps, steps};
-  if (property.tick().count() > 0) {
-    readings.resize(evidence.variables());
-    for (std::size_t i = 0; i < readings.size(); ++i)
-      readings[i] = std::ranges::max_element(evidence.weights(i)) - evidence.weights(i).begin();
-  }
+  if (belief.shares().size() == 1) has_missed = has_doubted = false;
   ++steps;
   return finding;
 }
 
 bool EpisodeFinder::raises_alarm(const AlarmOptions& options, Wide unbroken, Finding& finding) {
+  // Missing readings alone raise it only if no values of theirs would have kept the property.
+  if (is_only_blind() && !unbroken.is_zero()) {
+    finding.unchecked = true;
+    return false;
+  }
   const double weight = unbroken.is_zero() ? HUGE_VAL : std::max(0.0, -unbroken.log());
   memory_.doubts.push_back({memory_.steps, weight});
   memory_.weight += weight;
@@ -113,7 +115,6 @@ bool EpisodeFinder::raises_alarm(const AlarmOptions& options, Wide unbroken, Fin
   return finding.alarm = true;
 }
 
-// A deadline that is missed is re-armed by the step before, repeated at the last moment with readings that meet it.
 void EpisodeFinder::pass_time(const Property& property, const AlarmOptions& options, std::uint64_t ticks,
                               Finding& finding) {
   const Filter& filter = property.rearming();
@@ -137,16 +138,10 @@ void EpisodeFinder::pass_time(const Property& property, const AlarmOptions& opti
   if (missed.empty())
     return memory_.belief.move([i = std::size_t{0}](State /*before*/) mutable { return unbroken[i++].state; });
   if (raises_alarm(options, mass_of(unbroken), finding)) {
-    Evidence before = property.blank_evidence();
-    for (std::size_t i = 0; i < memory_.readings.size(); ++i) before.set_value(i, memory_.readings[i]);
     for (auto [share, left] : missed) {
-      // A long gap may miss the same deadline again and again.
-      for (int round = 0; left > 0; ++round) {
-        constexpr int kMostRounds = 100;
-        share.state =
-            round < kMostRounds ? corrected_step(property, share.state, before, true).likeliest() : Automaton::kInitial;
-        left = round < kMostRounds ? left - 1 : 0;
-        wait(share.state, left);
+      for (; left > 0; wait(share.state, --left)) {
+        share.state = property.after_forgiving(share.state);
+        if (is_broken(filter, share.state)) share.state = Automaton::kInitial;
       }
       unbroken.push_back(share);
     }
@@ -159,7 +154,8 @@ void EpisodeFinder::take_step(const Property& property, const AlarmOptions& opti
   const Filter& filter = property.rearming();
   Belief& belief = memory_.belief;
   const State likeliest = belief.likeliest();
-  const std::optional<Belief> before = evidence.missing() > 0 ? std::optional(belief) : std::nullopt;
+  const std::optional<Belief> before =
+      evidence.missing() > 0 && !is_only_blind() ? std::optional(belief) : std::nullopt;
   filter.advance(belief, evidence);
   Wide broken;
   for (const auto& [state, mass] : belief.shares()) {
@@ -171,10 +167,10 @@ void EpisodeFinder::take_step(const Property& property, const AlarmOptions& opti
   const Wide unbroken = mass_of(shares);
   const Wide at_best = before ? unbroken_at_best(filter, *before, evidence) : unbroken;
   if (raises_alarm(options, at_best, finding)) {
-    const Belief corrected = corrected_step(property, likeliest, evidence, false);
+    const Belief corrected = corrected_step(property, likeliest, evidence);
     for (const auto& [state, mass] : corrected.shares()) shares.push_back({state, mass * broken});
   } else {
-    finding.unchecked = (at_best - unbroken).to_double() > kNegligible;
+    finding.unchecked = finding.unchecked || (at_best - unbroken).to_double() > kNegligible;
   }
   belief = Belief(std::move(shares));
 }

@@ -50,13 +50,15 @@ class EpisodeFinder {
 
   // All that it remembers.
   struct Memory {
-    Belief belief;
+    Belief belief{Automaton::kInitial};
     std::uint64_t steps = 0;
     std::optional<Episode> episode;  // The latest.
     std::vector<Doubt> doubts;       // The window is those from `oldest` on.
     std::size_t oldest = 0;
-    double weight = 0;    // Their sum.
-    Assignment readings;  // Under bounds in time, the likeliest of the step before.
+    double weight = 0;  // Their sum.
+    // Whether a reading has been missing, and whether one has been uncertain, since only one state was possible.
+    bool has_missed = false;
+    bool has_doubted = false;
   };
 
   EpisodeFinder() = default;
@@ -73,6 +75,7 @@ class EpisodeFinder {
   void pass_time(const Property& property, const AlarmOptions& options, std::uint64_t ticks, Finding& finding);
   void take_step(const Property& property, const AlarmOptions& options, const Evidence& evidence, Finding& finding);
   bool raises_alarm(const AlarmOptions& options, Wide unbroken, Finding& finding);
+  bool is_only_blind() const { return memory_.has_missed && !memory_.has_doubted; }
 
   Memory memory_;
 };

@@ -57,10 +57,10 @@ void LogReader::require_columns() const {
   const auto require = [&](const std::optional<std::size_t>& column, const std::string& name, bool is_compared) {
     if (column) return;
     throw InputError(Location{table_->where().file}, "no column is named {}{}{}", quote(name),
-                     is_compared ? " (a text takes single quotes)" : "", suggest_column(table_->columns(), name));
+                     is_compared ? " (if it is a text, put it in single quotes)" : "",
+                     suggest_column(table_->columns(), name));
   };
-  for (std::size_t i = 0; i < columns_.size(); ++i)
-    require(columns_[i], codebook_.names()[i], !codebook_.variable_of(i));
+  for (std::size_t i = 0; i < columns_.size(); ++i) require(columns_[i], codebook_.names()[i], codebook_.is_paired(i));
   if (!options_.trace.empty()) require(trace_column_, options_.trace, false);
 }
 
@@ -115,8 +115,13 @@ void LogReader::set(Clock& clock) {
     return table_->notes().count("without a time, so taken to be at that of the step before", line_);
   try {
     const bool is_first = !clock.last;
-    if (clock.advance(times_->keeper().read(text)).count() == 0 && !is_first)
-      table_->notes().count("at the same time as the step before", line_);
+    const Moment now = times_->keeper().read(text);
+    if (clock.advance(now).count() > 0 || is_first) return;
+    if (options_.watching.times.time.empty() && times_->keeper().reads_dates() &&
+        text.find(':') == std::string_view::npos)
+      throw InputError(
+          "this row has the date of the one before, and no time of day was found; name the times with --time");
+    table_->notes().count("at the same time as the step before", line_);
   } catch (const InputError& error) {
     throw InputError(table_->where(), "{}", error.what());
   }
@@ -124,8 +129,9 @@ void LogReader::set(Clock& clock) {
 
 std::vector<std::string> LogReader::notes() {
   for (const std::string& line : codebook_.unmet_texts()) table_->notes().remark(line);
-  if (times_ && times_->keeper().assumed_seconds())
-    table_->notes().remark("its times are read as seconds; --time-unit gives another unit");
+  if (times_ && times_->keeper().assumed_seconds()) table_->notes().remark(kAssumedSeconds);
+  if (times_ && reads_times_ && options_.watching.times.time.empty())
+    table_->notes().remark("the times are those of " + times_->names(*table_));
   return table_->notes().lines(table_->where().file);
 }
 

@@ -2,6 +2,7 @@
 
 #include <ranges>
 
+#include "base/matrix.h"
 #include "data/reports/columns.h"
 #include "monitor/check/find_column.h"
 
@@ -40,7 +41,7 @@ std::vector<std::size_t> find_time_columns(const Table& table, const std::vector
   }
   if (!names.empty()) return columns;
   if (const std::optional<std::size_t> both = recognise(table, {"timestamp", "datetime", "date time"})) return {*both};
-  const std::optional<std::size_t> time = recognise(table, {"time"});
+  const std::optional<std::size_t> time = recognise(table, {"time", "time s", "time sec", "time seconds"});
   const auto like_times =
       std::ranges::count_if(table.columns(), [](const std::string& own) { return ends_with_name(own, "time"); });
   if (!time && like_times > 1) return {};
@@ -54,7 +55,9 @@ std::vector<std::size_t> find_time_columns(const Table& table, const std::vector
 
 TimeColumns::TimeColumns(const Table& table, const TimeOptions& options)
     : columns_(find_time_columns(table, options.time)),
-      keeper_(options, !columns_.empty() && ends_with_name(table.columns()[columns_.front()], "date")) {}
+      keeper_(options, columns_.empty() ? "" : table.columns()[columns_.front()]) {}
+
+std::string TimeColumns::names(const Table& table) const { return quoted_list(select(table.columns(), columns_)); }
 
 std::string_view TimeColumns::text(const Table& table) {
   if (columns_.size() == 1) return trimmed(table.row()[columns_.front()].text);

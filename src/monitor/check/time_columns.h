@@ -14,6 +14,7 @@ class TimeColumns {
   bool empty() const { return columns_.empty(); }
   // The current row's cells, joined by spaces. Empty if one is blank. It lasts until the next call.
   std::string_view text(const Table& table);
+  std::string names(const Table& table) const;
   Timekeeper& keeper() { return keeper_; }
 
  private:

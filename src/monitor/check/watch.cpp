@@ -1,22 +1,35 @@
 #include "monitor/check/watch.h"
 
 namespace interlock {
+namespace {
+
+// Returns the ticks that passed.
+std::uint64_t pass_time(Watch& watch, const Property& property) {
+  const std::uint64_t ticks = property.tick().count() > 0 ? watch.clock.take_ticks(property.tick()) : 0;
+  if (ticks == 0) return 0;
+  // Once every bound has run out, a tick changes nothing.
+  const auto later = [&](State state) {
+    for (std::uint64_t left = ticks; left > 0; --left) {
+      const State next = property.after_tick(property.filter(), state);
+      if (std::exchange(state, next) == next) break;
+    }
+    return state;
+  };
+  watch.belief.move(later);
+  watch.explainer.move(later);
+  return ticks;
+}
+
+}  // namespace
+
+void Watch::expire(const Property& property) {
+  pass_time(*this, property);
+  explainer.settle(property.automaton());
+}
 
 EpisodeFinder::Finding Watch::advance(const Property& property, const AlarmOptions& options, const Evidence& evidence) {
   const Filter& filter = property.filter();
-  const std::uint64_t ticks = property.tick().count() > 0 ? clock.take_ticks(property.tick()) : 0;
-  if (ticks > 0) {
-    // Once every bound has run out, a tick changes nothing.
-    const auto later = [&](State state) {
-      for (std::uint64_t left = ticks; left > 0; --left) {
-        const State next = property.after_tick(filter, state);
-        if (std::exchange(state, next) == next) break;
-      }
-      return state;
-    };
-    belief.move(later);
-    explainer.move(later);
-  }
+  const std::uint64_t ticks = pass_time(*this, property);
   filter.advance(belief, evidence);
   explainer.advance(filter, evidence);
   missing += evidence.missing();
@@ -38,7 +51,7 @@ std::optional<Violation> Watch::likeliest_violation(const Property& property) co
   const Trail* trail = for_good ? explainer.violation() : explainer.pending(automaton);
   if (trail == nullptr) return {};
   const std::span<const Trail::Move> moves = trail->moves();
-  State open = for_good ? moves.back().from : moves.back().to;
+  State open = automaton.verdict(moves.back().to) == Verdict::violated ? moves.back().from : moves.back().to;
   // Time alone broke it, so what was open is what the step before left.
   if (automaton.verdict(open) == Verdict::violated && moves.size() > 1) open = moves[moves.size() - 2].to;
   return Violation{for_good, moves.back().step, automaton.obligation(open), *trail};

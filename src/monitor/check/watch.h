@@ -25,6 +25,9 @@ struct Watch {
   // A step at the time that the clock has now.
   EpisodeFinder::Finding advance(const Property& property, const AlarmOptions& options, const Evidence& evidence);
 
+  // For a trace that has no further step by the time that the clock has now. No step may follow.
+  void expire(const Property& property);
+
   std::uint64_t steps() const { return explainer.steps(); }
   Verdicts verdicts(const Property& property) const { return {property.automaton(), belief}; }
   // Nothing if the trace is more likely accepted than not, and neither kind of violation is the likeliest verdict.
@@ -33,7 +36,7 @@ struct Watch {
   std::optional<Violation> likeliest_violation(const Property& property) const;
 
   Clock clock;
-  Belief belief;
+  Belief belief{Automaton::kInitial};
   Explainer explainer;
   EpisodeFinder finder;
   std::uint64_t missing = 0;  // Readings, over all steps.

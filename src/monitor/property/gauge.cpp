@@ -58,7 +58,7 @@ bool Gauge::holds(const Comparison& comparison, std::size_t cell) const {
 
 std::string Gauge::describe(std::size_t first, std::size_t last) const {
   if (first >= number_cells())
-    return first - number_cells() < texts_.size() ? quote(texts_[first - number_cells()], '\'') : "another text";
+    return first - number_cells() < texts_.size() ? quote_with(texts_[first - number_cells()], '\'') : "another text";
   if (first == last && first % 2 == 1) return fmt::format("= {}", cuts_[first / 2]);
   const std::string from = first == 0 ? "" : fmt::format("{} {}", first % 2 == 1 ? ">=" : ">", cuts_[(first - 1) / 2]);
   const std::string to =

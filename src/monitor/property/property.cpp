@@ -105,22 +105,29 @@ Property::Property(const Formula& formula, const CompileOptions& options, std::m
   }
 
   Automaton plain = compile(formula, options);
-  std::optional<Automaton> switched;
-  if (has_operator(formula, is_past)) switched = compile(with_switches(formula), options);
-  const std::vector<Variable> variables = variables_under(switched ? *switched : plain, meanings);
+  std::optional<Automaton> for_episodes;
+  const TimeBounds times = time_bounds(formula);
   Parts& parts = *parts_;
+  parts.has_switches = has_operator(formula, is_past);
+  CompileOptions lenient = options;
+  lenient.forgiving = true;
+  if (parts.has_switches || times.any())
+    for_episodes = compile(parts.has_switches ? with_switches(formula) : formula, lenient);
+  const std::vector<Variable> variables = variables_under(for_episodes ? *for_episodes : plain, meanings);
   parts.filter = &parts.own.emplace(grounded(std::move(plain), variables, meanings, options));
-  if (switched) parts.rearming.emplace(grounded(std::move(*switched), variables, meanings, options));
+  if (for_episodes) parts.rearming.emplace(grounded(std::move(*for_episodes), variables, meanings, options));
 
   for (const Variable& variable : variables) {
-    parts.is_read.push_back(!is_switch(variable) && variable.name != kTickAtom);
-    parts.is_correctable.push_back(parts.rearming ? is_switch(variable) : parts.is_read.back());
+    parts.is_read.push_back(!is_switch(variable) && variable.name != kTickAtom && variable.name != kForgiveAtom);
+    parts.is_correctable.push_back(parts.has_switches ? is_switch(variable) : parts.is_read.back());
   }
   parts.add_inputs(std::move(made), compared.comparisons);
-  if (const TimeBounds times = time_bounds(formula); times.any()) {
+  if (times.any()) {
     parts.tick = options.tick.count() > 0 ? options.tick : times.divisor;
     parts.ticking.resize(variables.size());
-    parts.ticking.front() = 1;
+    parts.ticking[0] = 1;
+    parts.forgiving = parts.ticking;
+    parts.forgiving[1] = 1;
   }
 }
 
@@ -146,7 +153,7 @@ void Property::Parts::add_inputs(std::vector<Gauge> made,
 
 std::string Property::rearmed_obligation(State state) const {
   std::string text = rearming().automaton().obligation(state);
-  return parts_->rearming ? to_ltlf(without_switches(parse_formula(text))) : text;
+  return parts_->has_switches ? to_ltlf(without_switches(parse_formula(text))) : text;
 }
 
 Evidence Property::blank_evidence() const {
@@ -158,10 +165,18 @@ Evidence Property::blank_evidence() const {
 }
 
 Duration choose_tick(const Formula& formula, const std::string& given) {
-  if (!given.empty()) return parse_duration("tick", given);
   const auto [divisor, longest] = time_bounds(formula);
-  const Duration tick(std::gcd(divisor.count(), Duration(std::chrono::seconds(1)).count()));
-  return longest / tick <= kMostChosenTicks ? tick : divisor;
+  if (given.empty()) {
+    for (const Duration unit :
+         std::initializer_list<Duration>{std::chrono::seconds(1), std::chrono::minutes(1), std::chrono::hours(1)}) {
+      const Duration tick(std::gcd(divisor.count(), unit.count()));
+      if (longest / tick <= kMostChosenTicks) return tick;
+    }
+    return divisor;
+  }
+  if (divisor.count() == 0)
+    throw InputError("--tick has no effect, since the bounds count steps; one in time has a unit, as in F[0..5s]");
+  return parse_duration("tick", given);
 }
 
 }  // namespace interlock

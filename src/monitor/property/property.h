@@ -56,8 +56,12 @@ class Property {
 
   // 0 unless it has a bound in time.
   Duration tick() const { return parts_->tick; }
+
   // Where a tick leads from a state of one of the two filters.
   State after_tick(const Filter& of, State state) const { return of.automaton().next(state, parts_->ticking); }
+
+  // The same in the re-arming filter, for a tick that excuses the deadlines that it ends.
+  State after_forgiving(State state) const { return rearming().automaton().next(state, parts_->forgiving); }
 
  private:
   struct Parts {
@@ -70,6 +74,8 @@ class Property {
     std::vector<bool> is_correctable;
     Duration tick{0};
     Assignment ticking;
+    Assignment forgiving;
+    bool has_switches = false;
 
     void add_inputs(std::vector<Gauge> made, const std::vector<std::vector<const Comparison*>>& comparisons);
   };

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/error.h"
-#include "data/reports/columns.h"
+
 #include "data/tables/cell.h"
 #include "data/tables/writing.h"
 #include "monitor/check/results_json.h"
@@ -48,8 +48,7 @@ Monitor::Monitor(const Property& property, const MonitorOptions& options, Progre
       options_(options),
       progress_(std::move(progress)),
       reader_(property, options.watching, std::move(sensors), [this](std::string_view text) { note(text); }),
-      keeper_(options.watching.times,
-              !options.watching.times.time.empty() && ends_with_name(options.watching.times.time.front(), "date")) {
+      keeper_(options.watching.times, options.watching.times.time.empty() ? "" : options.watching.times.time.front()) {
   check_options(options.watching.alarm);
   if (options.max_streams == 0) throw InputError("--max-streams must be 1 or more");
 }
@@ -111,6 +110,12 @@ void Monitor::answer(const Line& line, std::string& answers) {
   if (const std::optional<Episode>& episode = watch.finder.memory().episode; finding.alarm && episode) {
     append_number(answers, R"(,"episode":{"start":)", episode->start);
     append_number(answers, R"(,"end":)", episode->end);
+    if (episode->start == episode->end) entry->second.episode_time = line.time;
+    if (!line.time.empty())
+      answers.append(R"(,"start_time":)")
+          .append(json_string(entry->second.episode_time))
+          .append(R"(,"end_time":)")
+          .append(json_string(line.time));
     answers += '}';
   }
   if (finding.unchecked) answers += R"(,"unchecked":true)";
@@ -129,12 +134,16 @@ std::string Monitor::set_clock(const Line& line, Clock& clock) {
   const TimeOptions& times = options_.watching.times;
   const Duration tick = property_.tick();
   if (tick.count() == 0 && times.time.empty()) return "";
-  if (line.time.empty()) return "this line has no time, so it counts as at that of the line before";
+  if (line.time.empty())
+    return R"(this line has no time, so none passes; give the key "time", or those that --time names)";
   try {
+    const bool had_assumed = keeper_.assumed_seconds();
     const Duration gap = clock.advance(keeper_.read(line.time));
+    if (!had_assumed && keeper_.assumed_seconds()) note(kAssumedSeconds);
     if (tick.count() == 0 || !times.tick.empty() || (gap % tick).count() == 0) return "";
-    return fmt::format("this time lies between two ticks of {}, and is rounded; give --tick, such as 100ms",
-                       to_string(tick));
+    return fmt::format(
+        "this time lies between two ticks of {}, and is rounded; give --tick to allow that, or to set a shorter one",
+        to_string(tick));
   } catch (const InputError& error) {
     return error.what();
   }

@@ -56,6 +56,7 @@ class Monitor {
   struct Stream {
     Watch watch;
     std::optional<std::uint64_t> explained;  // The step of the violation that was last written.
+    std::string episode_time;                // Of the latest episode's start.
   };
 
   void take(std::string_view text, std::string& answers);

@@ -75,7 +75,8 @@ Saved save_watch(const Watch& watch) {
               {"rearmed", save_belief(finder.belief)},
               {"episode", unless_absent(finder.episode, [](const Episode& own) { return Saved{own.start, own.end}; })},
               {"doubts", Saved::array()},
-              {"readings", finder.readings}};
+              {"has_missed", finder.has_missed},
+              {"has_doubted", finder.has_doubted}};
   for (const Explainer::Run& run : watch.explainer.runs()) saved["runs"].push_back(save_run(run));
   for (const auto& [step, weight] : std::span(finder.doubts).subspan(finder.oldest))
     saved["doubts"].push_back({step, weight});
@@ -114,8 +115,8 @@ class Restorer {
       finder.episode = Episode{episode.at(0), episode.at(1)};
     for (const Saved& doubt : saved.at("doubts"))
       finder.weight += finder.doubts.emplace_back(EpisodeFinder::Doubt{doubt.at(0), doubt.at(1)}).weight;
-    for (const Saved& value : saved.at("readings"))
-      finder.readings.push_back(below(value, sizes_.at(finder.readings.size())));
+    finder.has_missed = saved.at("has_missed");
+    finder.has_doubted = saved.at("has_doubted");
     restored.finder = EpisodeFinder(std::move(finder));
     return restored;
   }
@@ -160,6 +161,7 @@ void Monitor::save(const Path& file) const {
   for (const auto& [key, stream] : streams_) {
     Saved saved = save_watch(stream.watch);
     saved["key"] = key;
+    saved["episode_time"] = stream.episode_time;
     saved["explained"] = unless_absent(stream.explained, std::identity());
     body.append(saved.dump()).append("\n");
   }
@@ -190,6 +192,7 @@ void Monitor::restore(const Path& file) {
     while (std::getline(lines, line)) {
       const Saved saved = Saved::parse(line);
       Stream& stream = streams[saved.at("key").get<std::string>()] = {restorer.watch(saved)};
+      saved.at("episode_time").get_to(stream.episode_time);
       if (!saved.at("explained").is_null()) stream.explained = saved.at("explained").get<std::uint64_t>();
     }
     unread_ = header.at("unread");

@@ -4,7 +4,7 @@
 
 namespace interlock {
 
-struct SequenceColumns {
+struct GroupingOptions {
   std::string by;     // Reports that agree in it are a group. If it is empty, all are one.
   std::string order;  // Dates, times or numbers.
   TimeOptions times;

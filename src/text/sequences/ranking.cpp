@@ -54,7 +54,8 @@ Duration tick_for(const Formula& formula, const std::vector<ReportSequence>& seq
   if (divisor.count() == 0) return divisor;
   std::int64_t exact = divisor.count();
   for (const ReportSequence& sequence : sequences) {
-    for (const Duration time : sequence.times) exact = std::gcd(exact, (time - sequence.times.front()).count());
+    for (const Duration time : sequence.times)
+      exact = std::gcd(exact, (time - sequences.front().times.front()).count());
   }
   // Every tick is a state that an uncertain label can be in, so few are affordable.
   constexpr std::int64_t kMostTicks = 2000;
@@ -86,14 +87,17 @@ std::vector<RankedGroup::Involved> involved_in(const Trail& trail, const ReportS
 }  // namespace
 
 std::vector<RankedGroup> rank_groups(const TextModel& model, const Rules& rules, const Reports& reports,
-                                     const SequenceColumns& columns, const Progress& progress) {
+                                     const GroupingOptions& columns, const Progress& progress) {
   const Demands demands = demands_of(model, rules, progress);
-  const std::vector<ReportSequence> sequences = arrange(reports, columns, progress);
+  const std::vector<ReportSequence> sequences =
+      arrange(reports, columns, time_bounds(demands.temporal).any(), progress);
   const JointLabels joint(demands.hard, model.labels, demands.labels);
   const Property property(demands.temporal, {.tick = tick_for(demands.temporal, sequences, progress)},
                           joint.meanings());
   const Matrix<float> scores = to_scores(model.calibrator(model.scorer->logits(reports.texts, progress)));
 
+  Duration latest = Duration::min();
+  for (const ReportSequence& sequence : sequences) latest = std::max(latest, sequence.times.back());
   std::vector<RankedGroup> groups;
   Evidence evidence = property.blank_evidence();
   for (const ReportSequence& sequence : sequences) {
@@ -103,6 +107,8 @@ std::vector<RankedGroup> rank_groups(const TextModel& model, const Rules& rules,
       joint.weigh(scores.row(sequence.rows[i]), property, evidence);
       watch.advance(property, {}, evidence);
     }
+    watch.clock.elapsed = latest - sequence.times.front();
+    watch.expire(property);
     const Verdicts verdicts = watch.verdicts(property);
     RankedGroup& group = groups.emplace_back(RankedGroup{
         sequence.name, sequence.rows.size(), verdicts[Verdict::violated], verdicts[Verdict::currently_violated]});

@@ -23,7 +23,7 @@ struct RankedGroup {
 // model's hard rules and the others among `rules`. The likeliest violation comes first.
 // Throws an InputError if there is no temporal rule.
 std::vector<RankedGroup> rank_groups(const TextModel& model, const Rules& rules, const Reports& reports,
-                                     const SequenceColumns& columns, const Progress& progress = {});
+                                     const GroupingOptions& columns, const Progress& progress = {});
 
 Json ranking_json(const std::vector<RankedGroup>& groups, const Reports& reports);
 

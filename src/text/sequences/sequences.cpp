@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "base/names.h"
-#include "data/reports/columns.h"
+#include "data/reports/label_cells.h"
 #include "data/tables/notes.h"
 #include "logic/syntax/scanner.h"
 
@@ -12,8 +12,8 @@ namespace interlock {
 namespace {
 
 std::vector<Duration> times_of(const Reports& reports, const std::vector<std::size_t>& rows,
-                               const SequenceColumns& columns) {
-  Timekeeper keeper(columns.times, ends_with_name(columns.order, "date"));
+                               const GroupingOptions& columns, bool is_timed, const Progress& progress) {
+  Timekeeper keeper(columns.times, columns.order);
   std::vector<Duration> by_day;
   std::vector<Duration> by_month;
   for (const std::size_t row : rows) {
@@ -25,6 +25,7 @@ std::vector<Duration> times_of(const Reports& reports, const std::vector<std::si
       throw InputError("{} of the report {}: {}", quote(columns.order), quote(reports.ids[row]), error.what());
     }
   }
+  if (is_timed && keeper.assumed_seconds()) progress.note(fmt::format("{}: {}", quote(columns.order), kAssumedSeconds));
   const bool day_first = by_day.size() == rows.size();
   if (day_first == (by_month.size() == rows.size()) && (!day_first || by_day != by_month)) {
     throw InputError("{}: {}", quote(columns.order),
@@ -36,21 +37,23 @@ std::vector<Duration> times_of(const Reports& reports, const std::vector<std::si
 
 }  // namespace
 
-std::vector<std::string> kept_columns(const SequenceColumns& columns) {
+std::vector<std::string> kept_columns(const GroupingOptions& columns) {
   return columns.by.empty() ? std::vector{columns.order} : std::vector{columns.order, columns.by};
 }
 
-std::vector<ReportSequence> arrange(const Reports& reports, const SequenceColumns& columns, const Progress& progress) {
+std::vector<ReportSequence> arrange(const Reports& reports, const GroupingOptions& columns, bool is_timed,
+                                    const Progress& progress) {
+  const auto is_unknown = [](const std::string& cell) { return parse_flag(cell) == Truth::unknown; };
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < reports.size(); ++row) {
-    if (std::ranges::none_of(reports.kept[row], &std::string::empty)) rows.push_back(row);
+    if (std::ranges::none_of(reports.kept[row], is_unknown)) rows.push_back(row);
   }
   if (rows.empty()) throw InputError("no report has {} filled in", quoted_list(kept_columns(columns)));
   if (rows.size() < reports.size())
     progress.note(fmt::format("Left out {} reports with a blank in {}.", reports.size() - rows.size(),
                               quoted_list(kept_columns(columns))));
 
-  const std::vector<Duration> times = times_of(reports, rows, columns);
+  const std::vector<Duration> times = times_of(reports, rows, columns, is_timed, progress);
   std::vector<std::pair<Duration, std::size_t>> order;
   order.reserve(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) order.emplace_back(times[i], rows[i]);

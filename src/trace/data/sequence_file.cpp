@@ -32,7 +32,7 @@ class Reader {
       : table_(table),
         knowledge_(reading.knowledge),
         columns_(find_sequence_columns(table, reading)),
-        codebook_(knowledge_.automaton.variables()) {
+        values_(knowledge_.automaton.variables().begin(), knowledge_.automaton.variables().end()) {
     const std::size_t variables = columns_.values.size();
     all_ = {.file = table.where().file,
             .stimuli = {0, variables},
@@ -82,7 +82,8 @@ class Reader {
       values.push_back(value(i));
       readings.push_back(columns_.is_reading[i] ? values.back() : kUnknown);
       if (columns_.is_reading[i] ? values.back() == kUnknown : columns_.stimuli[i] && stimuli.back() == kUnknown) {
-        table_.notes().count(fmt::format("read with {} missing", codebook_.names()[i]), table_.where().line);
+        table_.notes().count(fmt::format("read with {} missing", knowledge_.automaton.variables()[i].name),
+                             table_.where().line);
       }
     }
     predicates.reserve(columns_.predicates.size());
@@ -133,7 +134,7 @@ class Reader {
 
   std::int32_t value(std::size_t variable) const {
     const std::string_view text = unmarked(cell(columns_.values[variable]));
-    if (const auto found = codebook_.find_value(variable, text)) return static_cast<std::int32_t>(*found);
+    if (const auto found = values_[variable].find(text)) return static_cast<std::int32_t>(*found);
     if (text.empty()) return kUnknown;
     const std::vector<std::string>& names = knowledge_.automaton.variables()[variable].values;
     const auto is_meant = [key = name_key(text)](const std::string& name) { return name_key(name) == key; };
@@ -166,7 +167,7 @@ class Reader {
   Table& table_;
   const Knowledge& knowledge_;
   SequenceColumns columns_;
-  Codebook codebook_;
+  std::vector<ValueNames> values_;  // By variable.
   std::map<std::string, State> state_names_;
   Sequences all_;
   std::vector<std::pair<std::size_t, double>> steps_;  // By row: its sequence and its time.
