@@ -4,6 +4,7 @@
 
 #include "base/matrix.h"
 #include "data/reports/columns.h"
+#include "logic/syntax/scanner.h"
 #include "monitor/check/find_column.h"
 
 namespace interlock {
