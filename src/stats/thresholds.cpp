@@ -44,11 +44,12 @@ float shared_threshold(const Matrix<float>& scores, const LabelMatrix& truth) {
 }
 
 std::vector<float> calibrated_thresholds(const Matrix<float>& scores, const LabelMatrix& truth) {
+  constexpr double kLeaning = 0.9;
   const double micro =
       score(truth, apply_thresholds(scores, std::vector(truth.columns(), shared_threshold(scores, truth)))).micro_f1;
   std::vector<float> thresholds;
   for (const LabelScore& own : score(truth, apply_thresholds(scores, tune_thresholds(scores, truth))).labels) {
-    thresholds.push_back(static_cast<float>(own.support() == 0 ? 0.5 : (micro + own.f1()) / 4));
+    thresholds.push_back(static_cast<float>(own.support() == 0 ? 0.5 : kLeaning * (micro + own.f1()) / 4));
   }
   return thresholds;
 }

@@ -18,7 +18,7 @@ float shared_threshold(const Matrix<float>& scores, const LabelMatrix& truth);
 
 // For calibrated probabilities, where the best threshold for an F1 is half of that F1 (Lipton and others, 2014), which
 // varies far less than the best cut does. Each label's lies halfway between its own and that of micro-F1,
-// and one with no positive gets 0.5.
+// less a tenth, which in cross-validation raises macro-F1 and leaves micro-F1. One with no positive gets 0.5.
 std::vector<float> calibrated_thresholds(const Matrix<float>& scores, const LabelMatrix& truth);
 
 // Yes where the score is at least its label's threshold.
