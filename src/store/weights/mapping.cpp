@@ -10,7 +10,7 @@
 
 namespace interlock {
 
-Mapping map_file(const Path& path) {
+MappedFile map_file(const Path& path) {
   constexpr std::int64_t kFewestBytes = 8;
   const FileHandle file = open_for_reading(path);
   struct stat status{};
@@ -20,8 +20,8 @@ Mapping map_file(const Path& path) {
   const auto size = static_cast<std::size_t>(status.st_size);
   void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, ::fileno(file.get()), 0);
   if (start == MAP_FAILED) throw Failure("{}: cannot map into memory: {}", path.string(), std::strerror(errno));
-  Mapping mapping{.owner = std::shared_ptr<void>(start, [size](void* address) { ::munmap(address, size); }),
-                  .bytes = {static_cast<const char*>(start), size}};
+  MappedFile mapping{.owner = std::shared_ptr<void>(start, [size](void* address) { ::munmap(address, size); }),
+                     .bytes = {static_cast<const char*>(start), size}};
   if (mapping.bytes.starts_with("version https://git-lfs")) {
     throw InputError(Location{path}, "this is a Git LFS pointer, not the weights; run `git lfs pull` in its folder");
   }

@@ -4,12 +4,12 @@
 
 namespace interlock {
 
-struct Mapping {
+struct MappedFile {
   std::shared_ptr<const void> owner;
   std::string_view bytes;
 };
 
 // A file of weights, mapped into memory. Throws an InputError if it is too short for one, or a Git LFS pointer.
-Mapping map_file(const Path& path);
+MappedFile map_file(const Path& path);
 
 }  // namespace interlock

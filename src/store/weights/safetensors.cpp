@@ -109,7 +109,7 @@ std::size_t element_bytes(std::string_view dtype) {
 
 TensorFile read_safetensors(const Path& path) {
   const Location where{path};
-  const Mapping mapping = map_file(path);
+  const MappedFile mapping = map_file(path);
   const std::string_view header_text = header_of(mapping.bytes, where);
   const auto data = std::as_bytes(std::span(mapping.bytes)).subspan(length_bytes + header_text.size());
   const Json header = parse_json(header_text, path);

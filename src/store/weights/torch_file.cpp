@@ -27,7 +27,7 @@ struct Described {
 
 // Everything that the views point into.
 struct Contents {
-  Mapping mapping;
+  MappedFile mapping;
   std::deque<std::string> copies;
   std::size_t copied = 0;
 };

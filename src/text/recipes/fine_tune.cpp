@@ -40,7 +40,7 @@ class Objective {
 
 class FineTuner {
  public:
-  FineTuner(const Course& course, const Path& folder)
+  FineTuner(const TextCourse& course, const Path& folder)
       : course_(course),
         config_(as_trained(read_config(folder), course.options)),
         tokenizer_(folder, config_, course.options.max_tokens.value_or(kWholeReport)),
@@ -125,7 +125,7 @@ class FineTuner {
         .logits(select(course_.reports.texts, lesson.validation_rows), {});
   }
 
-  const Course& course_;
+  const TextCourse& course_;
   EncoderConfig config_;
   ReportTokenizer tokenizer_;
   Classifier classifier_;
@@ -137,6 +137,6 @@ class FineTuner {
 
 }  // namespace
 
-Learner transformer_learner(const Course& course, const Path& folder) { return FineTuner(course, folder); }
+Learner transformer_learner(const TextCourse& course, const Path& folder) { return FineTuner(course, folder); }
 
 }  // namespace interlock

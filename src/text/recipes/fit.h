@@ -21,7 +21,7 @@ struct Fitted {
 using Learner = std::function<Fitted(const Lesson&)>;
 
 // What training is given. It must outlive the learners that are made from it.
-struct Course {
+struct TextCourse {
   const Reports& reports;
   TrainOptions options;  // As planned.
   DeviceOptions device;
@@ -31,13 +31,13 @@ struct Course {
 };
 
 // Logistic regression on n-grams, under the same losses. It takes seconds, and writes no checkpoint.
-Learner ngram_learner(const Course& course);
+Learner ngram_learner(const TextCourse& course);
 
 // The encoder in `folder`, fine-tuned under cross-entropy and a rule loss.
-Learner transformer_learner(const Course& course, const Path& folder);
+Learner transformer_learner(const TextCourse& course, const Path& folder);
 
 // Both, weighted on the validation reports.
-Learner blend_learner(const Course& course, Learner ngrams, Learner transformer);
+Learner blend_learner(const TextCourse& course, Learner ngrams, Learner transformer);
 
 // JSON, as in `TextModel`.
 std::string provenance_of(const Reports& reports, const TrainOptions& options, const std::string& revision);

@@ -9,7 +9,7 @@
 namespace interlock {
 namespace {
 
-Fitted fit_blend(const Course& course, const Lesson& lesson, const Learner& ngrams, const Learner& transformer) {
+Fitted fit_blend(const TextCourse& course, const Lesson& lesson, const Learner& ngrams, const Learner& transformer) {
   const LabelMatrix& labels = course.reports.labels;
   // N-grams also learn the validation reports, which cross-validation still scores fairly. Those come last.
   const Lesson wide = cross_validating(lesson, course.reports);
@@ -44,7 +44,7 @@ Fitted fit_blend(const Course& course, const Lesson& lesson, const Learner& ngra
 
 }  // namespace
 
-Learner blend_learner(const Course& course, Learner ngrams, Learner transformer) {
+Learner blend_learner(const TextCourse& course, Learner ngrams, Learner transformer) {
   return [&course, linear = std::move(ngrams), neural = std::move(transformer)](const Lesson& lesson) {
     return fit_blend(course, lesson, linear, neural);
   };

@@ -94,7 +94,7 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
 
 }  // namespace
 
-Learner ngram_learner(const Course& course) {
+Learner ngram_learner(const TextCourse& course) {
   return
       [&course](const Lesson& lesson) { return fit_ngrams(course.reports, lesson, course.options, course.progress); };
 }

@@ -26,7 +26,7 @@ double cost_of(const Encoding& report, const EncoderConfig& config, Use use) {
   return tokens;
 }
 
-Workload workload_of(const Course& course, const Lesson& lesson, const EncoderConfig& config,
+Workload workload_of(const TextCourse& course, const Lesson& lesson, const EncoderConfig& config,
                      const std::vector<Encoding>& encodings) {
   const auto total = [&](const std::vector<std::size_t>& rows, Use use) {
     return std::accumulate(rows.begin(), rows.end(), 0.0,
@@ -51,7 +51,7 @@ Workload workload_of(const Course& course, const Lesson& lesson, const EncoderCo
 }
 
 // Seconds for a token, in real steps on weights that are then thrown away. The first step compiles kernels.
-double measure_pace(const Course& course, const Lesson& lesson, const Classifier& classifier,
+double measure_pace(const TextCourse& course, const Lesson& lesson, const Classifier& classifier,
                     const std::vector<Encoding>& encodings) {
   constexpr int kMostSteps = 20;
   constexpr double kEnoughSeconds = 3;
@@ -85,7 +85,7 @@ std::string duration(double seconds) {
   return seconds < 100 ? fmt::format("{:.0f} s", seconds) : fmt::format("{:.0f} min", seconds / 60);
 }
 
-Pretrained settle_for_ngrams(Course& course, double budget) {
+Pretrained settle_for_ngrams(TextCourse& course, double budget) {
   course.progress.note(fmt::format("Chose n-grams, which take seconds, since no transformer can be trained well in {}.",
                                    duration(budget)));
   course.options.encoder = "ngram";
@@ -94,7 +94,7 @@ Pretrained settle_for_ngrams(Course& course, double budget) {
 
 }  // namespace
 
-Pretrained plan_course(Course& course, const Lesson& lesson) {
+Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   TrainOptions& options = course.options;
   const std::shared_ptr<const Ops> ops = make_ops(course.device, Use::training);
   const bool chooses = options.encoder.empty() && !options.follows_paper();

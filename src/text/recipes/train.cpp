@@ -27,14 +27,14 @@ std::string fingerprint_of(const std::string& provenance, const Lesson& lesson) 
   return fmt::format("{:016x}", hash64(provenance + to_text(lesson.rules) + split));
 }
 
-Learner learner_for(const Course& course, const Path& encoder) {
+Learner learner_for(const TextCourse& course, const Path& encoder) {
   if (course.options.uses_ngrams()) return ngram_learner(course);
   Learner transformer = transformer_learner(course, encoder);
   return course.options.blends() ? blend_learner(course, ngram_learner(course), std::move(transformer)) : transformer;
 }
 
 // Gives the model its scorer and its decisions.
-History teach(TextModel& model, const Lesson& lesson, const Learner& learner, const Course& course) {
+History teach(TextModel& model, const Lesson& lesson, const Learner& learner, const TextCourse& course) {
   const Reports& reports = course.reports;
   Fitted fitted = learner(lesson);
   const Scored validation{std::move(fitted.logits), reports.labels.select(lesson.validation_rows)};
@@ -56,7 +56,7 @@ History teach(TextModel& model, const Lesson& lesson, const Learner& learner, co
 
 Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& given,
                           const DeviceOptions& device, const Checkpoints& checkpoints, const Progress& progress) {
-  Course course{reports, with_defaults(given, reports), device, checkpoints, progress};
+  TextCourse course{reports, with_defaults(given, reports), device, checkpoints, progress};
   const TrainOptions& options = course.options;
   check_options(options);
   use_threads(device);
