@@ -71,6 +71,7 @@ void print_ranking(const std::vector<RankedGroup>& groups, const Reports& report
   std::vector<std::vector<std::string>> table{{"group", "reports", "violated", "pending", "reports involved"}};
   for (const RankedGroup& group : std::span(groups).first(std::min(kShown, groups.size()))) {
     std::vector<std::string> ids;
+    ids.reserve(group.involved.size());
     for (const RankedGroup::Involved& report : group.involved) ids.push_back(reports.ids[report.row]);
     table.push_back({group.name, std::to_string(group.reports), fmt::format("{:.3f}", group.violated),
                      fmt::format("{:.3f}", group.pending), fmt::format("{}", fmt::join(ids, ", "))});

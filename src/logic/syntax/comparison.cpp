@@ -90,7 +90,7 @@ Formula read_comparison(Parser<Formula>& parser) {
   if (relation_of(parser.peek()) != nullptr)
     throw InputError(parser.here(), "join two comparisons with &, as in 3 < x & x < 5");
   // Single quotes hold a column's name where nothing else could be one.
-  if (left.text && right.column.empty()) left.column = *std::exchange(left.text, std::nullopt);
+  if (left.text && right.column.empty()) left = {.column = *left.text};
   const std::string name = fmt::format("{} {} {}", left.spelt(), relation->spelling, right.spelt());
 
   Comparison comparison{.below = relation->below, .equal = relation->equal, .above = relation->above};

@@ -72,7 +72,8 @@ Codebook::Codebook(Property property, const std::vector<std::string>& noise) : p
       state.own = &gauge;
       state.met.resize(gauge.texts().size());
     }
-    if (input.variable) state.values = ValueNames(property_.automaton().variables()[*input.variable]);
+    if (const std::optional<std::size_t> own = input.variable)
+      state.values = ValueNames(property_.automaton().variables()[*own]);
   }
   for (const std::string& setting : noise) set_noise(setting);
 }
@@ -138,7 +139,8 @@ bool Codebook::read_compared(InputState& state, std::string_view text) {
     }
   }
   if (state.takes_numbers) {
-    if ((state.number = parse_number(text))) return true;
+    state.number = parse_number(text);
+    if (state.number) return true;
     if (const std::optional<double> number = parse_decimal(text)) {
       state.has_decimal_comma = state.has_decimal_comma || !may_be_thousands(trimmed(text));
       if (state.has_decimal_comma) state.number = number;
