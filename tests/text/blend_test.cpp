@@ -134,6 +134,8 @@ TEST_CASE("a plan fills its time, and gives up steps and then layers") {
     CHECK(effort.layers >= std::exchange(layers, effort.layers));
   }
   CHECK(layers == 6);
+  const Workload small{.layers = 6, .epoch_steps = 45, .most_steps = 400, .step = 2500};
+  CHECK(fit_effort(small, kPace, 150, 1).value_or(Effort{}).steps >= kFewestSteps);
   CHECK(fit_effort(work, kPace, 600, 6).value_or(Effort{}).layers == 6);
 }
 

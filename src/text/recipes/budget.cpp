@@ -21,7 +21,8 @@ Effort effort_of(const Workload& work, double pace, std::int64_t layers, std::in
 
 std::optional<Effort> fit_effort(const Workload& work, double pace, double seconds, std::int64_t fewest_layers) {
   // Depth is worth less than two passes, or than some thousands of steps on a large set.
-  const std::int64_t enough = std::min({work.most_steps, 2 * work.epoch_steps, std::int64_t{3000}});
+  const std::int64_t enough =
+      std::min(work.most_steps, std::clamp<std::int64_t>(2 * work.epoch_steps, kFewestSteps, 3000));
   for (std::int64_t layers = work.layers; layers >= fewest_layers; --layers) {
     const auto fits = [&](std::int64_t steps) { return effort_of(work, pace, layers, steps).seconds <= seconds; };
     const auto candidates = std::views::iota(std::int64_t{1}, work.most_steps + 1);

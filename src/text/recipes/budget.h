@@ -6,6 +6,9 @@
 // Fits fine-tuning into a time.
 namespace interlock {
 
+// Fewer steps leave a transformer with nothing to add to n-grams.
+inline constexpr std::int64_t kFewestSteps = 200;
+
 // In tokens, but for the counts of steps and layers.
 struct Workload {
   std::int64_t layers = 0;

@@ -133,8 +133,7 @@ Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   constexpr double kPlanningSeconds = 6;
   const std::optional<Effort> effort =
       fit_effort(work, pace, kPlannedShare * budget - kPlanningSeconds, options.layers.value_or(1));
-  // Fewer steps leave a transformer with nothing to add to n-grams.
-  constexpr std::int64_t kFewestSteps = 200;
+
   if (may_fall_back && (!effort || effort->steps < std::min(kFewestSteps, work.most_steps))) {
     options = given;
     return settle_for_ngrams(course, budget);
