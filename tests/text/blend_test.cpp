@@ -111,6 +111,14 @@ TEST_CASE_FIXTURE(Blend, "the newest whole months are held out, without copies o
   CHECK(prepare_lesson(data, {}, options).holdout_rows.size() == Approx(20).epsilon(0.2));
 }
 
+TEST_CASE("a blend of format version 1 opens and answers as it always has") {
+  const TextModel model =
+      load_text_model(test::source_root() / "tests/text/models/version-1-blend", {.precision = "float32"});
+  const Predictions answers = predict(model, std::vector<std::string>{"w1 w2 w3 w4 w5 w6 bird"});
+  CHECK(std::ranges::equal(answers.labels.row(0), std::vector{Truth::yes, Truth::no, Truth::no}));
+  CHECK(answers.scores(0, 0) == Approx(0.87687).epsilon(1e-4));
+}
+
 TEST_CASE("a budget is read as people write it") {
   const auto parse_budget = [](const char* text) { return parse_duration("budget", text) / std::chrono::seconds(1); };
   CHECK(parse_budget("10m") == 600);

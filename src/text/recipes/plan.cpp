@@ -133,7 +133,6 @@ Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   constexpr double kPlanningSeconds = 6;
   const std::optional<Effort> effort =
       fit_effort(work, pace, kPlannedShare * budget - kPlanningSeconds, options.layers.value_or(1));
-
   if (may_fall_back && (!effort || effort->steps < std::min(kFewestSteps, work.most_steps))) {
     options = given;
     return settle_for_ngrams(course, budget);
