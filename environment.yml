@@ -10,7 +10,7 @@ dependencies:
   - libtorch=2.14.1=cpu_mkl*
   - onednn=3.13.4=omp*
   - libhwy=1.4.0
-  - clingo=5.8.2
+  - clingo=5.8.0
   - libcurl=8.23
   - openssl=3.6
   - libutf8proc=2.11.3
@@ -31,3 +31,14 @@ dependencies:
   - cli11=2.7.2
   - doctest=2.5.2
   - cpp-httplib=0.43.2
+  - libboost-headers=1.91
+  - mpich=5.0.2
+  - libsqlite=3.54
+  - inja=3.5.0
+  # For the Python package.
+  - python=3.13
+  - pip
+  - nanobind=2.12.0
+  - scikit-build-core=1.1.1
+  - pytorch=2.14.1=cpu_mkl*
+  - scikit-learn=1.9.1

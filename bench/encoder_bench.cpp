@@ -23,7 +23,7 @@ double seconds_since(Clock::time_point start) { return std::chrono::duration<dou
 double time_training(const Classifier& classifier, const std::vector<Tokens>& reports, int batch_size) {
   LabelMatrix truth(reports.size(), classifier.labels());
   for (std::size_t row = 0; row < truth.rows(); ++row) truth(row, row % truth.columns()) = Truth::yes;
-  const std::vector<float> weights = positive_weights(truth);
+  const std::vector<float> weights(truth.columns(), 1);
 
   Clock::time_point start = Clock::now();
   double seconds = 0;

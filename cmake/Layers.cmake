@@ -15,11 +15,14 @@ function(interlock_sources out)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
-# interlock_layer(name [PUBLIC libraries...] [PRIVATE libraries...] [EXCLUDE regex])
-# Makes the target interlock::name from the current folder, less the files that match EXCLUDE.
+# interlock_layer(name [PUBLIC libraries...] [PRIVATE libraries...] [EXCLUDE regex] [SOURCES files...])
+# Makes the target interlock::name from SOURCES, or from the current folder less the files that match EXCLUDE.
 function(interlock_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "PUBLIC;PRIVATE")
-  interlock_sources(sources)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "PUBLIC;PRIVATE;SOURCES")
+  set(sources ${arg_SOURCES})
+  if(NOT sources)
+    interlock_sources(sources)
+  endif()
   if(arg_EXCLUDE)
     list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
   endif()

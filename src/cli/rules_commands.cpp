@@ -117,7 +117,7 @@ Exit mine(const Arguments& arguments) {
 
 Exit check(const Arguments& arguments) {
   const Rules rules = load_rules(arguments.rules, arguments.reading.names);
-  if (!arguments.data.empty()) require_labels(rules, load_reports(arguments.data, arguments.reading).names);
+  if (!arguments.data.empty()) require_labels(rules, open_reports(arguments.data, arguments.reading).outline().names);
   const Findings findings = check_rules(rules);
   if (arguments.json) {
     print_json(findings_json(findings, rules));
@@ -134,23 +134,19 @@ Exit export_program(const Arguments& arguments) {
 
 Exit audit(const Arguments& arguments) {
   const Rules rules = load_rules(arguments.rules, arguments.reading.names);
-  const LabelNames wanted = labels_of(rules);
-  const Reports reports = load_reports(arguments.data, arguments.reading);
-  const Reports truth = arguments.truth.empty() ? Reports() : load_reports(arguments.truth, arguments.reading);
-  const auto audit_of = [&](const Reports& these, const Reports& others) {
-    note_absent_labels(rules, these, arguments.absent, others.names);
-    return audit_rules(rules, wanted, these.labels_as(wanted));
-  };
-  const Audit result = audit_of(reports, truth);
-  const std::optional<Audit> gold = arguments.truth.empty() ? std::nullopt : std::optional(audit_of(truth, reports));
+  ReportSource data = open_reports(arguments.data, arguments.reading);
+  std::optional<ReportSource> truth;
+  if (!arguments.truth.empty()) truth.emplace(open_reports(arguments.truth, arguments.reading));
+  const RunningAudit result =
+      audit_source(rules, data, arguments.absent, truth ? truth->outline().names : LabelNames());
+  std::optional<RunningAudit> gold;
+  if (truth) gold.emplace(audit_source(rules, *truth, arguments.absent, data.outline().names));
   if (arguments.json) {
-    Json json = audit_json(result, rules, reports.ids);
-    if (gold) json["truth"] = audit_json(*gold, rules, truth.ids);
-    print_json(json);
+    print_audit_json(rules, result, gold ? &*gold : nullptr);
   } else {
-    print_audit(rules, reports.ids, result, gold ? &*gold : nullptr);
+    print_audit(rules, result.ids(), result.summary(), gold ? &gold->summary() : nullptr);
   }
-  return result.violations == 0 ? Exit::done : Exit::found;
+  return result.summary().violations == 0 ? Exit::done : Exit::found;
 }
 
 }  // namespace

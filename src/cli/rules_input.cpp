@@ -5,6 +5,38 @@
 #include "logic/syntax/scanner.h"
 
 namespace interlock::cli {
+namespace {
+
+class AbsentLabels {
+ public:
+  AbsentLabels(const Rules& rules, LabelNames present, const std::vector<std::string>& confirmed,
+               const LabelNames& vocabulary) {
+    for (const std::string& label : confirmed) present.add(label);
+    names_ = LabelNames(absent_labels(rules, present, vocabulary));
+    unknown_.resize(names_.size());
+  }
+
+  void count(const Reports& reports) {
+    reports_ += reports.size();
+    std::ranges::transform(unknown_, count_by_label(reports.labels_as(names_), Truth::unknown), unknown_.begin(),
+                           std::plus());
+  }
+
+  void note() const {
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      console_progress().note(
+          fmt::format("{} is in the rules but never in the data: absent from {} reports, unknown in {}",
+                      quote(names_[i]), reports_ - unknown_[i], unknown_[i]));
+    }
+  }
+
+ private:
+  LabelNames names_;
+  std::vector<std::size_t> unknown_;
+  std::size_t reports_ = 0;
+};
+
+}  // namespace
 
 Rules load_rules(const Path& path, const Path& names) {
   Rules rules = read_rules(path);
@@ -18,17 +50,30 @@ Reports load_reports(const std::vector<Path>& files, const ReadOptions& options,
   return reports;
 }
 
-void note_absent_labels(const Rules& rules, const Reports& reports, const std::vector<std::string>& confirmed,
-                        const LabelNames& vocabulary) {
-  LabelNames names = reports.names;
-  for (const std::string& label : confirmed) names.add(label);
-  const LabelNames absent(absent_labels(rules, names, vocabulary));
-  const std::vector<std::size_t> unknown = count_by_label(reports.labels_as(absent), Truth::unknown);
-  for (std::size_t i = 0; i < absent.size(); ++i) {
-    console_progress().note(
-        fmt::format("{} is in the rules but never in the data: absent from {} reports, unknown in {}", quote(absent[i]),
-                    reports.size() - unknown[i], unknown[i]));
-  }
+ReportSource open_reports(const std::vector<Path>& files, const ReadOptions& options) {
+  ReportSource source(files, options, {.labels = true}, Texts::dropped);
+  std::ranges::for_each(source.outline().notes, console_progress().note);
+  return source;
+}
+
+void note_absent_labels(const Rules& rules, const Reports& reports, const std::vector<std::string>& confirmed) {
+  AbsentLabels absent(rules, reports.names, confirmed, {});
+  absent.count(reports);
+  absent.note();
+}
+
+RunningAudit audit_source(const Rules& rules, ReportSource& source, const std::vector<std::string>& confirmed,
+                          const LabelNames& vocabulary) {
+  constexpr std::size_t kPartCells = std::size_t{1} << 20;
+  AbsentLabels absent(rules, source.outline().names, confirmed, vocabulary);
+  const LabelNames wanted = labels_of(rules);
+  RunningAudit audit(rules);
+  source.drain(std::clamp<std::size_t>(kPartCells / (1 + wanted.size()), 4096, 16'384), [&](const Reports& part) {
+    absent.count(part);
+    audit.add(part.labels_as(wanted), part.ids);
+  });
+  absent.note();
+  return audit;
 }
 
 }  // namespace interlock::cli

@@ -3,9 +3,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "cli/console.h"
+#include "data/tables/writing.h"
 #include "logic/syntax/scanner.h"
 
 namespace interlock::cli {
@@ -50,7 +52,7 @@ std::vector<std::size_t> violated_rules(const Rules& rules, const Audit& audit) 
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::size_t i) { return audit.rules[i].violators.empty(); });
   std::ranges::stable_sort(order, std::greater(),
-                           [&](std::size_t i) { return std::pair(rules[i].hard(), audit.rules[i].violators.size()); });
+                           [&](std::size_t i) { return std::pair(rules[i].hard(), audit.rules[i].violations); });
   return order;
 }
 
@@ -73,7 +75,7 @@ void print_audit(const Rules& rules, std::span<const std::string> ids, const Aud
     std::vector<std::string>& row = table.emplace_back();
     for (const Audit* side : {&audit, truth}) {
       if (side == nullptr) continue;
-      row.insert(row.end(), {fmt::to_string(side->rules[i].violators.size()), percent(side->rules[i].rate())});
+      row.insert(row.end(), {fmt::to_string(side->rules[i].violations), percent(side->rules[i].rate())});
     }
     row.insert(row.end(), {some_ids(audit.rules[i].violators, ids), to_string(rules[i])});
   }
@@ -82,6 +84,30 @@ void print_audit(const Rules& rules, std::span<const std::string> ids, const Aud
   if (violated.size() > kRulesShown) {
     fmt::print("and {} more; --json lists every rule and report\n", violated.size() - kRulesShown);
   }
+}
+
+void print_audit_json(const Rules& rules, const RunningAudit& audit, const RunningAudit* truth) {
+  const auto outline = [&](const RunningAudit& of) {
+    Json json = audit_json(of.summary(), rules, of.ids());
+    for (Json& rule : json["rules"]) rule["reports"].clear();
+    return json;
+  };
+  Json json = outline(audit);
+  if (truth != nullptr) json["truth"] = outline(*truth);
+  // The lists of ids may not fit in memory, so they are printed into their places. No string can hold this text.
+  constexpr std::string_view kList = R"("reports": [)";
+  const std::string text = json.dump(2, ' ', false, Json::error_handler_t::replace);
+  std::string_view rest = text;
+  for (std::size_t list = 0; list < rules.size() * (truth != nullptr ? 2 : 1); ++list) {
+    const std::size_t place = rest.find(kList) + kList.size();
+    fmt::print("{}", rest.substr(0, place));
+    rest.remove_prefix(place);
+    const char* separator = "";
+    (list < rules.size() ? audit : *truth).each_violator(list % rules.size(), [&](std::string_view id) {
+      fmt::print("{}{}", std::exchange(separator, ", "), json_string(id));
+    });
+  }
+  fmt::print("{}\n", rest);
 }
 
 void print_findings(const Rules& rules, const Findings& findings) {

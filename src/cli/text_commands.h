@@ -25,13 +25,16 @@ struct TextRequest {
   bool json = false;
 };
 
-// What the commands do. `interlock` hands each over to `interlock-neural`, which links libtorch.
+// What the commands do. `interlock` hands each over to a program that has them.
 struct TextActions {
   std::function<void(const TextRequest&)> train;
   std::function<void(const TextRequest&)> evaluate;
   std::function<void(const TextRequest&)> predict;
   std::function<void(const TextRequest&)> monitor;
 };
+
+// How many processes mpirun or srun has started with this one.
+int launched_processes();
 
 void add_text_commands(Command program, const TextActions& actions);
 

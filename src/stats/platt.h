@@ -30,4 +30,7 @@ BlendWeights fit_blend_weights(const Matrix<float>& first, const Matrix<float>& 
 // The log odds of each label among its known cells, with half an example added on either side.
 std::vector<float> base_logits(const LabelMatrix& truth);
 
+// For each label, its known negatives over its positives.
+std::vector<float> positive_weights(const LabelMatrix& truth);
+
 }  // namespace interlock

@@ -54,7 +54,7 @@ std::vector<Sense> read_senses(const Json& json) {
   return senses;
 }
 
-void read_perception(const Json& json, const WeightSource& weights, at::Device device, TraceModel& model) {
+void read_perception(const Json& json, const WeightSource& weights, const DeviceOptions& device, TraceModel& model) {
   model.calibration = {json.at("temperature"), json.at("floor")};
   std::vector<std::string> names;
   for (const Json& one : json.at("classes")) {
@@ -74,7 +74,8 @@ void read_perception(const Json& json, const WeightSource& weights, at::Device d
   require(std::set(names.begin(), names.end()).size() == names.size(), "classes");
   model.classes = find_classes(model.spec, model.knowledge, perceived, names);
   require(model.classes.names == names && !names.empty(), "classes");
-  model.perception = std::make_shared<Perception>(read_senses(json.at("senses")), names.size(), weights, device);
+  model.perception =
+      std::make_shared<Perception>(read_senses(json.at("senses")), names.size(), weights, device, Use::prediction);
 }
 
 void read_logic(const Json& json, const WeightSource& weights, at::Device device, TraceModel& model) {
@@ -136,14 +137,13 @@ TraceModel load_trace_model(const Path& folder, const DeviceOptions& device) {
   const Json contents = read_model(folder, kKind);
   const Spec spec = read_spec(folder / kSpecFile);
   TraceModel model{spec, compile_knowledge(spec)};
-  const at::Device place = make_ops(device, Use::prediction)->device();
   const WeightSource weights = stored_weights(folder);
   const auto malformed = [&](const std::exception& error) {
     return InputError(Location{folder}, "the manifest is malformed: {}", error.what());
   };
   try {
-    read_perception(contents.at("perception"), weights, place, model);
-    read_logic(contents.at("logic"), weights, place, model);
+    read_perception(contents.at("perception"), weights, device, model);
+    read_logic(contents.at("logic"), weights, model.perception->device(), model);
     model.stimuli = (std::filesystem::canonical(folder) / contents.at("stimuli").get<std::string>()).lexically_normal();
     model.provenance = contents.at("training").dump();
   } catch (const Json::exception& error) {

@@ -1,5 +1,5 @@
+#include "base/parallel.h"
 #include "neural/kernels/matmul.h"
-#include "neural/kernels/parallel.h"
 #include "support/support.h"
 
 namespace interlock::kernels {
@@ -7,6 +7,7 @@ namespace {
 
 TEST_CASE("oneDNN does not fall back to its reference kernel") {
   CHECK_FALSE(matmul_implementation(Precision::float32).starts_with("ref"));
+  CHECK_FALSE(matmul_implementation(Precision::int8).starts_with("ref"));
   if (has_fast_bf16()) CHECK_FALSE(matmul_implementation(Precision::bf16).starts_with("ref"));
 }
 

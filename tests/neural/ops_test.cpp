@@ -1,3 +1,4 @@
+#include <ATen/core/grad_mode.h>
 #include <ATen/ops/eye.h>
 #include <ATen/ops/ones.h>
 #include <ATen/ops/zeros.h>
@@ -44,6 +45,30 @@ DEVICE_TEST_CASE("linear equals its twin") { check_linear(*test::float_ops(devic
 DEVICE_TEST_CASE("linear in bf16 is near its twin") {
   SKIP_UNLESS(test::can_run(device, "bf16"), "the hardware has no bf16");
   check_linear(*make_ops({.device = device, .precision = "bf16"}, Use::training), 2e-2);
+}
+
+TEST_CASE("linear in int8 is near its twin, never saturates, and treats each row alone") {
+  SKIP_UNLESS(test::can_run("cpu", "float32"), "no CPU kernels");
+  const at::NoGradGuard no_gradients;
+  const auto ops = make_ops({.precision = "int8"}, Use::prediction);
+  for (const auto [rows, inputs, outputs] : {std::array{1, 8, 1}, {97, 51, 52}, {200, 3072, 200}}) {
+    const Tensor x = test::random_tensor({rows, inputs}, 1).mul(test::random_tensor({rows, 1}, 4).mul(3).exp());
+    const Linear layer{test::random_tensor({outputs, inputs}, 2), test::random_tensor({outputs}, 3)};
+    const Tensor together = ops->activated_linear(x, ops->freeze(layer), Activation::relu);
+    CHECK(test::error(together, test::plain_ops()->linear(x, layer).relu()) < 0.03);
+    CHECK(ops->linear(x.slice(0, -1), layer).relu().equal(together.slice(0, -1)));
+    // The largest bytes meet the largest weights.
+    const Linear ones{at::ones({outputs, inputs}), at::zeros({outputs})};
+    CHECK(test::error(ops->linear(at::ones({rows, inputs}), ones), at::ones({rows, outputs}).mul(inputs)) < 0.01);
+    CHECK(ops->linear(x.mul(NAN), layer).isnan().all().item<bool>());
+  }
+}
+
+DEVICE_TEST_CASE("convolution equals its twin") {
+  const Function convolve = [](const Ops& ops, const Tensors& in) { return ops.convolve(in[0], in[1], 1); };
+  for (const Shapes& shapes : {Shapes{{9, 64, 17, 18}, {128, 64, 3, 3}}, {{25, 192, 7, 6}, {64, 192, 3, 3}}}) {
+    check_against_twin(*test::float_ops(device), shapes, convolve, convolve, device == "cpu" ? 1e-4 : 1e-2);
+  }
 }
 
 DEVICE_TEST_CASE("activations equal their twins") {
@@ -121,7 +146,8 @@ DEVICE_TEST_CASE("dropout masks follow the seed and are uncorrelated") {
 TEST_CASE("an unknown device or precision is refused by name") {
   CHECK_REFUSED(make_ops({.device = "tpu"}, Use::training), "use auto, cpu, cuda");
   CHECK_REFUSED(make_ops({.device = "cuda:99"}, Use::training), "CUDA devices");
-  CHECK_REFUSED(make_ops({.precision = "fp8"}, Use::training), "use auto, float32 or bf16");
+  CHECK_REFUSED(make_ops({.precision = "fp8"}, Use::training), "use auto, float32, bf16 or int8");
+  CHECK_REFUSED(make_ops({.precision = "int8"}, Use::training), "only for prediction");
 }
 
 }  // namespace

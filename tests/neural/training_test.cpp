@@ -3,10 +3,13 @@
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros_like.h>
 
+#include <barrier>
 #include <cmath>
+#include <thread>
 
 #include "neural/fixtures.h"
 #include "neural/losses/losses.h"
+#include "neural/training/exchange.h"
 #include "neural/training/loop.h"
 #include "neural/training/optimizer.h"
 
@@ -170,12 +173,61 @@ DEVICE_TEST_CASE("the optimizer follows the equations of AdamW and leaves unused
   for (const auto& [name, weight] : weights) CHECK_MESSAGE(test::error(weight, plain[name]) < 1e-4, name);
 }
 
+// Runs `body` on a thread for each member of a team.
+void as_team(int size, const std::function<void(const Team&)>& body) {
+  std::vector<std::span<float>> given(size);
+  std::barrier all_given(size, [&]() noexcept {
+    for (const std::span<float> other : std::span(given).subspan(1))
+      std::ranges::transform(given[0], other, given[0].begin(), std::plus());
+    for (const std::span<float> other : std::span(given).subspan(1)) std::ranges::copy(given[0], other.begin());
+  });
+  std::vector<std::jthread> members;
+  members.reserve(size);
+  for (int rank = 0; rank < size; ++rank) {
+    members.emplace_back(body, Team{rank, size, rank, [&, rank](std::span<float> values) {
+                                      given[rank] = values;
+                                      all_given.arrive_and_wait();
+                                    }});
+  }
+}
+
+TEST_CASE("a team's gradients are those of one process, with dropout, idle members, and every kind of encoder") {
+  SKIP_UNLESS(test::can_run("cpu", "float32"), "no CPU kernels");
+  const auto ids = test::random_reports({9, 160, 3, 64, 150, 150, 150, 150, 150, 150, 150, 17});
+  const std::vector<Tokens> reports(ids.begin(), ids.end());
+  const Tensor slopes = test::random_tensor({12, 5}, 1).detach();
+  for (std::size_t kind = 0; kind < 2 * families().size(); ++kind) {
+    EncoderConfig config = test::tiny_config(kind / 2);
+    config.window = kind % 2 == 0 ? 0 : 24;
+    const auto gradients = [&](const Team& team) {
+      const Classifier classifier(config, 5, random_weights(0), test::float_ops("cpu"));
+      classifier.logits(reports, Random(3), team).mul(slopes).sum().backward();
+      std::array figures{1.0F};
+      exchange_gradients(team, classifier.weights(), figures);
+      return classifier.weights();
+    };
+    const NamedTensors alone = gradients({});
+    for (const int size : {2, 13}) {
+      std::vector<NamedTensors> members(size);
+      as_team(size, [&](const Team& team) { members[team.rank] = gradients(team); });
+      for (const auto& [name, weight] : members.back())
+        CHECK_MESSAGE(test::error(weight.grad(), alone.at(name).grad()) < 1e-3, name);
+    }
+  }
+}
+
+TEST_CASE("a team knows whether its members agree") {
+  std::array<std::array<bool, 2>, 3> answers{};
+  as_team(3,
+          [&](const Team& team) { answers[team.rank] = {team.agrees("a"), team.agrees(team.rank == 2 ? "a" : "b")}; });
+  CHECK(std::ranges::count(answers, std::array{true, false}) == 3);
+}
+
 TEST_CASE("cross-entropy weights positives and ignores unknown labels") {
   LabelMatrix truth(4, 2, Truth::no);
   truth(0, 0) = Truth::yes;
   truth(3, 0) = truth(1, 1) = Truth::unknown;
-  const std::vector<float> weights = positive_weights(truth);
-  CHECK(weights == std::vector{2.0F, 1.0F});
+  const std::vector weights{2.0F, 1.0F};
 
   const Tensor logits = at::ones({4, 2}).set_requires_grad(true);
   const Tensor loss = weighted_bce(logits, truth, weights);

@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "stats/metrics.h"
+#include "stats/platt.h"
 #include "stats/split.h"
 #include "stats/thresholds.h"
 #include "support/support.h"
@@ -221,6 +222,13 @@ TEST_CASE("one very large group leaves the sizes right") {
     std::ranges::fill(labels.row(row), Truth::no);
   }
   CHECK(stratified_split(labels, groups, std::vector{0.8, 0.2}, 0)[1].size() == 200);
+}
+
+TEST_CASE("a label's positives weigh as much as its known negatives") {
+  LabelMatrix truth(4, 2, Truth::no);
+  truth(0, 0) = Truth::yes;
+  truth(3, 0) = truth(1, 1) = Truth::unknown;
+  CHECK(positive_weights(truth) == std::vector{2.0F, 1.0F});
 }
 
 }  // namespace

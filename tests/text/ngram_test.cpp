@@ -29,7 +29,7 @@ TEST_CASE("n-grams ignore letter case and the form of a character, in any script
         ngram_hashes("moteur en panne\u0301 l'aile", Pairs::neighbours));
   CHECK(ngram_hashes("起落架", Pairs::neighbours) == ngram_hashes("起 落 架", Pairs::neighbours));
   CHECK(ngram_hashes("a b. c", Pairs::neighbours).size() == 7);
-  CHECK(ngram_hashes("a b c", Pairs::any) == ngram_hashes("c a b", Pairs::any));
+  CHECK(std::ranges::is_permutation(ngram_hashes("a b c", Pairs::any), ngram_hashes("c a b", Pairs::any)));
 }
 
 TEST_CASE("the linear model reaches the optimum of its weighted loss") {

@@ -24,7 +24,9 @@ void run(const std::vector<std::string>& arguments) {
     const Sense sense = choose_senses({&file, 1}, {Backbone::resnet18, std::stoi(arguments.at(3))}).front();
     const at::Tensor picture = read_picture(file, sense);
     const at::Tensor view = view_of(picture.unsqueeze(0), sense, std::nullopt);
-    const at::Tensor logits = make_network(sense, 3, 1000, stored_weights(arguments.at(1)))(view, std::nullopt);
+    const at::Tensor logits =
+        make_network(sense, 3, 1000, stored_weights(arguments.at(1)),
+                     make_ops({.device = "cpu", .precision = "float32"}, Use::prediction))(view, std::nullopt);
     save_tensors(arguments.at(4), {{"picture", picture.to(at::kFloat)}, {"view", view}, {"logits", logits}}, {});
   } else if (arguments.at(0) == "mel") {
     const int rate = std::stoi(arguments.at(2));

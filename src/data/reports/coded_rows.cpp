@@ -3,6 +3,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
 #include <cmath>
 #include <unordered_map>
 #include <unordered_set>
@@ -37,9 +39,10 @@ std::vector<std::string> output_names(const ReportFile& file, bool writes_id) {
   return names;
 }
 
-std::string score_text(float score) {
+void append_score(std::string& line, float score) {
   if (!std::isfinite(score)) throw Failure("the model gave a score that is not a number");
-  return fmt::format("{:.6g}", score);
+  std::array<char, 16> digits{};
+  line.append(digits.data(), std::to_chars(digits.begin(), digits.end(), score, std::chars_format::general, 6).ptr);
 }
 
 std::vector<std::string> chosen(const std::vector<std::string>& names, const Answer& answer) {
@@ -80,24 +83,25 @@ class JsonLinesFormat final : public RowFormat {
         fmt::format("{{\"{}\":{}", kIdColumn, keeps_id ? json_value(row[own_id_]) : json_string(file.id()));
     for (std::size_t i = 0; i < row.size(); ++i) {
       const bool is_nothing = row[i].kind == Cell::Kind::absent || (file.columns()[i].empty() && is_blank(row[i]));
-      if (i != own_id_ && !is_nothing) line += fmt::format(",{}:{}", keys_[i], json_value(row[i]));
+      if (i != own_id_ && !is_nothing) line.append(",").append(keys_[i]).append(":").append(json_value(row[i]));
     }
     return line;
   }
 
   std::string end_row(const std::optional<Answer>& answer) const override {
     if (!answer) return fmt::format(",\"{}\":null,\"{}\":null}}\n", kLabelsColumn, kScoresColumn);
-    std::vector<std::string> scores = labels_;
-    for (std::size_t i = 0; i < scores.size(); ++i) scores[i] += ":" + score_text(answer->scores[i]);
-    std::string line = fmt::format(",\"{}\":[{}],\"{}\":{{{}}}", kLabelsColumn,
-                                   fmt::join(chosen(labels_, *answer), ","), kScoresColumn, fmt::join(scores, ","));
+    std::string line =
+        fmt::format(",\"{}\":[{}],\"{}\":{{", kLabelsColumn, fmt::join(chosen(labels_, *answer), ","), kScoresColumn);
+    for (std::size_t i = 0; i < labels_.size(); ++i)
+      append_score(line.append(i > 0 ? "," : "").append(labels_[i]) += ':', answer->scores[i]);
+    line += '}';
     std::vector<std::string> changes;
     for (const auto& [label, rules] : answer->changes) {
       changes.push_back(fmt::format(R"({{"label":{},"change":"{}","rules":[{}]}})", labels_[label],
                                     change_of(*answer, label), fmt::join(json_strings(rules), ",")));
     }
     if (has_changes_) line += fmt::format(",\"{}\":[{}]", kChangesColumn, fmt::join(changes, ","));
-    return line + "}\n";
+    return std::move(line) + "}\n";
   }
 
  private:
@@ -156,7 +160,7 @@ class CsvFormat final : public RowFormat {
           fmt::format("{} {} by {}", change_of(*answer, label), labels_[label], fmt::join(rules, " and ")));
     }
     if (has_changes_) line += "," + csv_cell(fmt::format("{}", fmt::join(changes, "; ")));
-    for (const float score : answer->scores) line += "," + score_text(score);
+    for (const float score : answer->scores) append_score(line += ',', score);
     return line + "\n";
   }
 

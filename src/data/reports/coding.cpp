@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/names.h"
+#include "base/parallel.h"
 #include "data/reports/arff.h"
 #include "data/reports/coded_rows.h"
 #include "data/reports/label_names.h"
@@ -42,7 +43,7 @@ class Batcher {
     for (std::size_t columns = 0; file.has_row(); file.next()) {
       if (file.columns().size() != columns) format_.adopt(file);
       columns = file.columns().size();
-      rows_.push_back({format_.start_row(file), !file.text().empty()});
+      rows_.push_back({format_.start_row(file), file.text().empty() ? std::nullopt : std::optional(texts_.size())});
       if (file.text().empty()) {
         file.table().notes().count("kept with no answer, for having no text", file.table().where().line);
       } else {
@@ -61,7 +62,8 @@ class Batcher {
  private:
   struct Row {
     std::string start;
-    bool has_text = false;
+    std::optional<std::size_t> text;  // Its place, if it has one.
+    std::string end;
   };
 
   void flush() {
@@ -72,14 +74,17 @@ class Batcher {
     if (!texts_.empty() && !(fits(answers.scores) && fits(answers.labels))) {
       throw Failure("the model's answers do not fit its reports and labels");
     }
-    std::size_t next = 0;
-    for (const Row& row : rows_) {
+    parallel_for(std::ssize(rows_), [&](std::int64_t i) {
       std::optional<Answer> answer;
-      if (row.has_text) answer = {answers.scores.row(next), answers.labels.row(next)};
-      if (answer && coder_.applies_rules) answer->changes = answers.changes.at(next);
-      next += row.has_text;
-      output_.write(row.start + format_.end_row(answer));
-    }
+      if (const std::optional<std::size_t> text = rows_[i].text) {
+        answer = {answers.scores.row(*text), answers.labels.row(*text)};
+        if (coder_.applies_rules) answer->changes = answers.changes.at(*text);
+      }
+      rows_[i].end = format_.end_row(answer);
+    });
+    std::string bytes;
+    for (const Row& row : rows_) bytes.append(row.start).append(row.end);
+    output_.write(bytes);
     result_.documents += rows_.size();
     result_.without_text += rows_.size() - texts_.size();
     rows_.clear();

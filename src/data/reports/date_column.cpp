@@ -6,12 +6,12 @@
 
 namespace interlock {
 
-void DateColumn::add(const ReportFile& file, std::size_t report) {
+void DateColumn::add(const ReportFile& file, std::size_t row) {
   const std::optional<std::size_t> column = file.layout().date;
   if (!column || is_blank(file.table().row()[*column])) return;
   const DateReadings readings = read_date(file.table().row()[*column].text);
   if (readings.day_first || readings.month_first) {
-    rows_.emplace_back(report, readings);
+    rows_.emplace_back(row, readings);
     if (!readings.month_first && day_first_line_ == 0) day_first_line_ = file.table().where().line;
     if (!readings.day_first && month_first_line_ == 0) month_first_line_ = file.table().where().line;
   } else {
@@ -30,10 +30,9 @@ void DateColumn::finish(ReportFile& file, std::vector<std::optional<std::chrono:
     return file.table().notes().remark(
         fmt::format("its dates are not used, since {}; write them as 2024-03-01", cause));
   }
-  for (const auto& [report, readings] : rows_) {
+  for (const auto& [row, readings] : rows_) {
     const auto date = day_first ? readings.day_first : readings.month_first;
-    const auto month = date ? std::optional(date->year() / date->month()) : std::nullopt;
-    months[report] = months[report] ? std::min(months[report], month) : month;
+    if (date) months[row] = date->year() / date->month();
   }
 }
 

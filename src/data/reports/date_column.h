@@ -10,11 +10,10 @@ namespace interlock {
 // Gathers a file's dates row by row, since only the whole column says whether the day or the month comes first.
 class DateColumn {
  public:
-  // Takes the date of the file's current row, which is that of report number `report`.
-  void add(const ReportFile& file, std::size_t report);
+  // Takes the date of the file's current row, which has the number `row`.
+  void add(const ReportFile& file, std::size_t row);
 
-  // Sets the months of those reports, where one is not set to an earlier month. A column that could be read in two
-  // ways sets none, and leaves a note.
+  // Sets the months of those rows. A column that could be read in two ways sets none, and leaves a note.
   void finish(ReportFile& file, std::vector<std::optional<std::chrono::year_month>>& months) const;
 
  private:

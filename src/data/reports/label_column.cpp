@@ -1,43 +1,36 @@
 #include "data/reports/label_column.h"
 
-#include <algorithm>
-
 #include "data/reports/label_cells.h"
 
 namespace interlock {
+namespace {
 
-void LabelColumn::add(std::size_t row, const Cell& cell, std::size_t line) {
-  const std::string_view text = trimmed(cell.text);
-  const auto [entry, added] = indices_.try_emplace(std::string(1, static_cast<char>(cell.kind)).append(text),
-                                                   static_cast<std::uint32_t>(values_.size()));
-  if (added) values_.push_back({std::string(text), cell.kind, parse_flag(text), line});
-  rows_.resize(row);
-  rows_.push_back(entry->second);
+constexpr std::string_view kSeparators = ";|\n,";
 
-  const std::optional<Truth> flag = values_[entry->second].flag;
-  if (!flag && misfits_++ == 0) first_misfit_ = line;
+}  // namespace
+
+bool LabelColumn::add(const Cell& cell, std::size_t line) {
+  const std::optional<Truth> flag = parse_flag(cell.text);
+  if (flag == Truth::no) {
+    const std::optional<double> number = parse_number(cell.text);
+    says_no_ = true;
+    has_zero_ = has_zero_ || number == 0;
+    has_minus_one_ = has_minus_one_ || number == -1;
+  }
   if (flag && *flag != Truth::unknown) ++flags_;
-}
+  if (flag) return true;
 
-bool LabelColumn::mixes_zero_and_minus_one() const {
-  const auto holds = [&](double number) {
-    return std::ranges::any_of(values_, [&](const Value& value) { return parse_number(value.text) == number; });
-  };
-  return holds(0) && holds(-1);
-}
-
-bool LabelColumn::has_text(std::string_view part) const {
-  return std::ranges::any_of(values_, [&](const Value& value) {
-    const bool is_bracketed = value.text.starts_with('[') && value.text.ends_with(']');
-    return value.kind == Cell::Kind::text && !is_bracketed && value.text.find(part) != std::string::npos;
-  });
+  if (misfits_++ == 0) first_misfit_ = line;
+  const bool is_plain = cell.kind == Cell::Kind::text && !(cell.text.starts_with('[') && cell.text.ends_with(']'));
+  for (const char mark : kSeparators) {
+    if (is_plain && marks_.find(mark) == std::string::npos && cell.text.find(mark) != std::string::npos) marks_ += mark;
+  }
+  return false;
 }
 
 std::string LabelColumn::separator() const {
-  for (const char* separator : {";", "|", "\n", ","}) {
-    if (has_text(separator)) return separator;
-  }
-  return ";";
+  const std::size_t first = kSeparators.find_first_of(marks_);
+  return std::string(kSeparators.substr(first == std::string_view::npos ? 0 : first, 1));
 }
 
 }  // namespace interlock

@@ -1,55 +1,43 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
-#include <unordered_map>
-#include <vector>
 
 #include "base/labels.h"
 #include "data/tables/cell.h"
 
 namespace interlock {
 
-// The cells of a column that may hold labels. Whether it holds flags or lists, and what separates a list's labels,
-// shows only in the whole column, so the cells are kept: each distinct one once.
+// What the cells of a column that may hold labels are like. Whether it holds flags or lists, and what separates a
+// list's labels, shows only in the whole column.
 class LabelColumn {
  public:
-  struct Value {
-    std::string text;
-    Cell::Kind kind = Cell::Kind::absent;
-    std::optional<Truth> flag = Truth::unknown;  // Nothing if it is not a flag.
-    std::size_t first_line = 0;
-  };
-
-  // Rows are given in order, and those that are left out are absent.
-  void add(std::size_t row, const Cell& cell, std::size_t line);
-
-  const std::vector<Value>& values() const { return values_; }
-  // An index into `values`.
-  std::size_t value_at(std::size_t row) const { return row < rows_.size() ? rows_[row] : 0; }
+  // Takes in a trimmed cell, and says whether it is a flag.
+  bool add(const Cell& cell, std::size_t line);
 
   // The line of the first cell that is not a flag.
   std::optional<std::size_t> first_misfit() const { return first_misfit_; }
   // The numbers of rows that say yes or no, and that are not flags.
   std::size_t flags() const { return flags_; }
   std::size_t misfits() const { return misfits_; }
+  bool says_no() const { return says_no_; }
   // Then -1 may mean "unknown", or the column may be a scale.
-  bool mixes_zero_and_minus_one() const;
+  bool mixes_zero_and_minus_one() const { return has_zero_ && has_minus_one_; }
 
-  // Whether a cell that is no bracketed list holds `part`.
-  bool has_text(std::string_view part) const;
+  // Both speak of the cells that are no bracketed lists.
+  bool has_comma() const { return marks_.find(',') != std::string::npos; }
   // The first of ; | line end and comma that a cell holds.
   std::string separator() const;
 
  private:
-  std::vector<Value> values_ = {Value{}};
-  std::unordered_map<std::string, std::uint32_t> indices_;  // By kind and text.
-  std::vector<std::uint32_t> rows_;
   std::optional<std::size_t> first_misfit_;
   std::size_t flags_ = 0;
   std::size_t misfits_ = 0;
+  bool says_no_ = false;
+  bool has_zero_ = false;
+  bool has_minus_one_ = false;
+  std::string marks_;  // The separators that were seen.
 };
 
 }  // namespace interlock

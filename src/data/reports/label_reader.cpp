@@ -11,7 +11,7 @@
 namespace interlock {
 namespace {
 
-using Value = LabelColumn::Value;
+constexpr std::uint16_t kEnd = UINT16_MAX;
 
 // How far other cells may outnumber flags in a column before it is no longer watched.
 constexpr std::size_t kPatience = 100;
@@ -21,7 +21,7 @@ bool contains(const std::vector<std::size_t>& columns, std::size_t column) {
 }
 
 // A list gives names. An object gives each name a flag.
-std::vector<std::pair<std::string, Truth>> parse_cell(const Value& value, const std::string& separator,
+std::vector<std::pair<std::string, Truth>> parse_cell(const Cell& value, const std::string& separator,
                                                       const Location& where) {
   std::vector<std::pair<std::string, Truth>> labels;
   const bool is_object = value.text.starts_with('{');
@@ -54,16 +54,24 @@ void LabelReader::add_row() {
   const Layout& layout = file_.layout();
   const std::size_t line = file_.table().where().line;
   columns_.resize(row.size());
-  if (!layout.labels.empty()) {
-    const bool answered = is_answered();
-    for (const std::size_t i : layout.labels) columns_[i].add(lines_.size(), answered ? row[i] : Cell{}, line);
-  } else {
+  cells_.put(line);
+  // Of a column that was not named, only flags can count.
+  const auto add = [&](std::size_t column, bool is_named) {
+    const Cell cell{trimmed(row[column].text), row[column].kind};
+    if (!columns_[column].add(cell, line) && !is_named) return;
+    cells_.put(static_cast<std::uint16_t>(column));
+    cells_.put(cell.kind);
+    cells_.put_text(cell.text);
+  };
+  if (layout.labels.empty()) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const bool may_hold_flags = columns_[i].misfits() <= columns_[i].flags() + kPatience;
-      if (may_hold_flags) columns_[i].add(lines_.size(), row[i], line);
+      if (columns_[i].misfits() <= columns_[i].flags() + kPatience) add(i, /*is_named=*/false);
     }
+  } else if (is_answered()) {
+    for (const std::size_t i : layout.labels) add(i, /*is_named=*/true);
   }
-  lines_.push_back(line);
+  cells_.put(kEnd);
+  ++rows_;
 }
 
 // Collects the names that a model scored. Its CSV row with no scores and no labels has no answer.
@@ -76,33 +84,65 @@ bool LabelReader::is_answered() {
       if (!is_blank(row[column])) return true;
       has_score_columns = true;
     } else if (row[column].kind == Cell::Kind::json && row[column].text.starts_with('{')) {
-      for (JsonItem& item : json_items(row[column].text).value_or(std::vector<JsonItem>())) {
-        scored_.insert(std::move(item.key));
-      }
+      std::size_t place = 0;
+      each_json_key(row[column].text, [&](std::string_view key) {
+        if (place == last_scored_.size()) last_scored_.emplace_back();
+        if (std::string& last = last_scored_[place++]; last != key) scored_.insert(last = key);
+      });
     }
   }
   return !has_score_columns || !is_blank(row[layout.labels.front()]);
 }
 
-std::optional<std::vector<RowLabels>> LabelReader::finish(LabelIndex& index) {
+bool LabelReader::finish(const std::function<void(const RowLabels&)>& take) {
   const Layout& layout = file_.layout();
   columns_.resize(file_.columns().size());
   std::vector<std::size_t> flags;
-  std::vector<std::size_t> lists;
-  for (const std::size_t column : layout.labels) (holds_flags(column) ? flags : lists).push_back(column);
+  std::vector<std::size_t> listing;
+  for (const std::size_t column : layout.labels) (holds_flags(column) ? flags : listing).push_back(column);
   if (layout.labels.empty() && options_.labels.empty()) flags = find_flag_columns();
-  if (flags.empty() && lists.empty()) return std::nullopt;
 
   for (const std::size_t column : layout.scores) {
     const std::string& name = file_.columns()[column];
     if (name != kScoresColumn) scored_.insert(name.substr(kScorePrefix.size()));
   }
-  for (const std::string& name : scored_) index.add(name);
+  for (const std::string& name : scored_) index_.add(name);
+  std::vector<std::uint32_t> flag_labels(flags.size());
+  std::ranges::transform(flags, flag_labels.begin(), [this](std::size_t column) { return plan_flags(column); });
+  // Where the file lacks a column that was asked for, its other lists do not speak for that one's labels.
+  const bool has_all = std::ranges::none_of(
+      options_.labels, [&](const std::string& name) { return find_columns(file_.columns(), name).empty(); });
+  std::vector<Lists> lists(listing.size());
+  std::ranges::transform(listing, lists.begin(),
+                         [&](std::size_t column) { return plan_lists(column, has_all && listing.size() == 1); });
+  const bool may_deny_any = has_all && !lists.empty() && std::ranges::none_of(lists, &Lists::is_asrs);
 
-  std::vector<RowLabels> rows(lines_.size());
-  for (const std::size_t column : flags) read_flags(column, index, rows);
-  if (!lists.empty()) read_lists(lists, index, rows);
-  return rows;
+  std::vector<std::string> texts(columns_.size());
+  std::vector<Cell> cells(columns_.size());
+  RowLabels row;
+  for (Spool::Reader reader(cells_); !reader.at_end(); take(row)) {
+    const auto line = reader.get<std::size_t>();
+    std::ranges::fill(cells, Cell());
+    for (auto column = reader.get<std::uint16_t>(); column != kEnd; column = reader.get<std::uint16_t>()) {
+      cells[column].kind = reader.get<Cell::Kind>();
+      cells[column].text = texts[column] = reader.get_text();
+    }
+    row.marks.clear();
+    row.scope.columns.clear();
+    for (std::size_t i = 0; i < flags.size(); ++i)
+      row.marks.push_back({flag_labels[i], parse_flag(cells[flags[i]].text).value_or(Truth::unknown)});
+    for (const Lists& own : lists) {
+      const std::size_t before = row.marks.size();
+      const Cell& cell = cells[own.column];
+      if (own.is_asrs ? read_asrs_list(own, cell, line, row.marks) : read_list(own, cell, line, row.marks))
+        row.scope.columns.push_back(own.home);
+      if (own.is_alone && !own.is_asrs) continue;
+      for (const Mark& mark : std::span(row.marks).subspan(before)) index_.add_home(mark.label, own.home);
+    }
+    row.scope.any = may_deny_any && row.scope.columns.size() == lists.size();
+    if (row.scope.any) row.scope.columns.clear();
+  }
+  return !flags.empty() || !lists.empty();
 }
 
 std::vector<std::size_t> LabelReader::find_flag_columns() {
@@ -146,95 +186,55 @@ bool LabelReader::holds_flags(std::size_t column) const {
   return cells.flags() > 0;
 }
 
-void LabelReader::read_flags(std::size_t column, LabelIndex& index, std::vector<RowLabels>& rows) const {
-  const LabelColumn& cells = columns_[column];
-  const std::uint32_t label = index.add_column(file_.columns()[column]);
-  const auto says_no = [](const Value& value) { return value.flag == Truth::no; };
-  if (cells.flags() < rows.size() && std::ranges::none_of(cells.values(), says_no)) {
+std::uint32_t LabelReader::plan_flags(std::size_t column) {
+  if (columns_[column].flags() < rows_ && !columns_[column].says_no()) {
     file_.table().notes().remark(
         fmt::format("\"{}\" never says no: a blank is read as unknown, so write 0 for no", file_.columns()[column]));
   }
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    rows[row].marks.push_back({label, cells.values()[cells.value_at(row)].flag.value_or(Truth::unknown)});
-  }
+  return index_.add_column(file_.columns()[column]);
 }
 
-void LabelReader::read_lists(const std::vector<std::size_t>& columns, LabelIndex& index, std::vector<RowLabels>& rows) {
-  // Where the file lacks a column that was asked for, its other lists do not speak for that one's labels.
-  const bool has_all = std::ranges::none_of(
-      options_.labels, [&](const std::string& name) { return find_columns(file_.columns(), name).empty(); });
-  const bool is_alone = has_all && columns.size() == 1;
-  std::size_t plain_columns = 0;
-  for (const std::size_t column : columns) {
-    const std::string& name = file_.columns()[column];
-    const bool is_asrs = file_.layout().is_asrs && name_key(name) != kLabelsColumn;
-    const std::string field = is_asrs ? asrs::field_of_column(name) : name;
-    const std::string home = name_key(field);
-    const std::vector<List> lists =
-        is_asrs ? parse_asrs_lists(column, field, index) : parse_lists(column, is_alone, index);
-    plain_columns += is_asrs ? 0 : 1;
-    for (const List& list : lists) {
-      for (const Mark& mark : list.marks) {
-        if (is_asrs || !is_alone) index.add_home(mark.label, home);
-      }
-    }
-    for (std::size_t row = 0; row < rows.size(); ++row) {
-      const List& list = lists[columns_[column].value_at(row)];
-      rows[row].marks.insert(rows[row].marks.end(), list.marks.begin(), list.marks.end());
-      if (list.is_coded) rows[row].scope.columns.push_back(home);
-      if (!list.note.empty()) file_.table().notes().count(list.note, lines_[row]);
-    }
-  }
-  for (RowLabels& row : rows) {
-    if (has_all && plain_columns == columns.size() && row.scope.columns.size() == columns.size())
-      row.scope = {.any = true};
-  }
-}
-
-std::vector<LabelReader::List> LabelReader::parse_asrs_lists(std::size_t column, const std::string& field,
-                                                             LabelIndex& index) const {
-  std::vector<List> lists;
-  for (const Value& value : columns_[column].values()) {
-    const asrs::Labels labels = asrs::parse_labels(value.text, field);
-    List& list = lists.emplace_back(List{.is_coded = !value.text.empty()});
-    for (const std::string& name : labels.names) list.marks.push_back({index.add(name), Truth::yes});
-    if (!list.is_coded) list.note = fmt::format("{} is blank, so its labels are unknown", field);
-    if (labels.has_free_text)
-      list.note = fmt::format("{} has an \"Other ...\" value, which is free text and no label", field);
-  }
-  return lists;
-}
-
-std::vector<LabelReader::List> LabelReader::parse_lists(std::size_t column, bool is_alone, LabelIndex& index) {
+LabelReader::Lists LabelReader::plan_lists(std::size_t column, bool is_alone) {
   const std::string& name = file_.columns()[column];
-  std::string separator = scored_.empty() ? options_.label_separator : ";";
-  if (separator.empty()) {
-    separator = columns_[column].separator();
-    if (separator == ",") {
-      file_.table().notes().remark(
-          fmt::format("\"{}\" was split at commas; if they are part of the names, give --label-separator \";\"", name));
-    } else if (columns_[column].has_text(",")) {
-      file_.table().notes().remark(
-          fmt::format("commas in \"{}\" were kept as parts of names, since it also has another separator", name));
-    }
-  }
-  std::vector<List> lists;
-  for (const Value& value : columns_[column].values()) {
-    // A table has no other way to write an empty list. But one of several lists is left blank when nobody coded it.
-    const bool is_empty_list = value.text.empty() && value.kind == Cell::Kind::text && is_alone;
-    const bool is_missing = value.flag == Truth::unknown && !is_empty_list;
-    List& list = lists.emplace_back(List{.is_coded = !is_missing && !value.text.starts_with('{')});
-    if (is_empty_list && scored_.empty()) list.note = fmt::format("\"{}\" is blank, which means no labels", name);
-    if (is_missing) {
-      list.note = fmt::format("\"{}\" is missing, so its labels are unknown", name);
-      continue;
-    }
-    const Location where{file_.table().where().file, value.first_line};
-    for (const auto& [label, truth] : parse_cell(value, separator, where)) {
-      if (!trimmed(label).empty()) list.marks.push_back({index.add(label), truth});
-    }
+  const bool is_asrs = file_.layout().is_asrs && name_key(name) != kLabelsColumn;
+  const std::string field = is_asrs ? asrs::field_of_column(name) : name;
+  Lists lists{column, is_asrs, is_alone, field, name_key(field), scored_.empty() ? options_.label_separator : ";"};
+  if (is_asrs || !lists.separator.empty()) return lists;
+  lists.separator = columns_[column].separator();
+  if (lists.separator == ",") {
+    file_.table().notes().remark(
+        fmt::format("\"{}\" was split at commas; if they are part of the names, give --label-separator \";\"", name));
+  } else if (columns_[column].has_comma()) {
+    file_.table().notes().remark(
+        fmt::format("commas in \"{}\" were kept as parts of names, since it also has another separator", name));
   }
   return lists;
+}
+
+bool LabelReader::read_asrs_list(const Lists& lists, const Cell& cell, std::size_t line, std::vector<Mark>& marks) {
+  const asrs::Labels labels = asrs::parse_labels(cell.text, lists.field);
+  for (const std::string& name : labels.names) marks.push_back({index_.add(name), Truth::yes});
+  Notes& notes = file_.table().notes();
+  if (cell.text.empty()) notes.count(fmt::format("{} is blank, so its labels are unknown", lists.field), line);
+  if (labels.has_free_text)
+    notes.count(fmt::format("{} has an \"Other ...\" value, which is free text and no label", lists.field), line);
+  return !cell.text.empty();
+}
+
+bool LabelReader::read_list(const Lists& lists, const Cell& cell, std::size_t line, std::vector<Mark>& marks) {
+  Notes& notes = file_.table().notes();
+  // A table has no other way to write an empty list. But one of several lists is left blank when nobody coded it.
+  const bool is_empty_list = cell.text.empty() && cell.kind == Cell::Kind::text && lists.is_alone;
+  if (is_empty_list && scored_.empty())
+    notes.count(fmt::format("\"{}\" is blank, which means no labels", lists.field), line);
+  if (!is_empty_list && parse_flag(cell.text) == Truth::unknown) {
+    notes.count(fmt::format("\"{}\" is missing, so its labels are unknown", lists.field), line);
+    return false;
+  }
+  for (const auto& [label, truth] : parse_cell(cell, lists.separator, Location{file_.table().where().file, line})) {
+    if (!trimmed(label).empty()) marks.push_back({index_.add(label), truth});
+  }
+  return !cell.text.starts_with('{');
 }
 
 }  // namespace interlock

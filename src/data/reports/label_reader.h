@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "base/spool.h"
 #include "data/reports/label_column.h"
 #include "data/reports/label_index.h"
 #include "data/reports/report_file.h"
@@ -21,35 +23,43 @@ struct RowLabels {
 // Takes in the rows of one file, and at its end says what their labels are.
 class LabelReader {
  public:
-  LabelReader(const ReportFile& file, const ReadOptions& options) : file_(file), options_(options) {}
+  LabelReader(const ReportFile& file, const ReadOptions& options, LabelIndex& index)
+      : file_(file), options_(options), index_(index) {}
 
   // The file's current row.
   void add_row();
 
-  // An entry for each row that was added; none if the file has no labels.
-  std::optional<std::vector<RowLabels>> finish(LabelIndex& index);
+  // Calls `take` for each row that was added. False if the file has no labels.
+  bool finish(const std::function<void(const RowLabels&)>& take);
 
  private:
-  // What one distinct cell of a list column says.
-  struct List {
-    std::vector<Mark> marks;
-    bool is_coded = false;  // It denies the labels that it leaves out.
-    std::string note;
+  // A column of lists, and how it is read.
+  struct Lists {
+    std::size_t column = 0;
+    bool is_asrs = false;
+    bool is_alone = false;
+    std::string field;
+    std::string home;
+    std::string separator;
   };
 
   bool is_answered();
   std::vector<std::size_t> find_flag_columns();
   bool holds_flags(std::size_t column) const;
-  void read_flags(std::size_t column, LabelIndex& index, std::vector<RowLabels>& rows) const;
-  void read_lists(const std::vector<std::size_t>& columns, LabelIndex& index, std::vector<RowLabels>& rows);
-  std::vector<List> parse_asrs_lists(std::size_t column, const std::string& field, LabelIndex& index) const;
-  std::vector<List> parse_lists(std::size_t column, bool is_alone, LabelIndex& index);
+  std::uint32_t plan_flags(std::size_t column);
+  Lists plan_lists(std::size_t column, bool is_alone);
+  // Each adds the cell's marks, and says whether it denies the labels that it leaves out.
+  bool read_asrs_list(const Lists& lists, const Cell& cell, std::size_t line, std::vector<Mark>& marks);
+  bool read_list(const Lists& lists, const Cell& cell, std::size_t line, std::vector<Mark>& marks);
 
   const ReportFile& file_;
   const ReadOptions& options_;
+  LabelIndex& index_;
   std::vector<LabelColumn> columns_;
-  std::vector<std::size_t> lines_;
+  Spool cells_;  // For each row: its line, the column, kind and text of each cell that may hold labels, and kEnd.
+  std::size_t rows_ = 0;
   std::set<std::string> scored_;
+  std::vector<std::string> last_scored_;
 };
 
 }  // namespace interlock

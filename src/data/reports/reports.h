@@ -52,6 +52,9 @@ struct LabelScope {
   bool covers(const std::vector<std::string>& homes) const;
 };
 
+// For a label that was seen in no list column, its name tells which of an export's columns could hold it.
+std::vector<std::string> homes_by_name(std::string_view label);
+
 // Reports from one or more files, without repeats.
 struct Reports {
   std::vector<std::string> ids;

@@ -16,6 +16,16 @@ namespace {
 constexpr std::size_t kChunkBytes = std::size_t{256} << 10;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
+// A piece at a time, since a file may have none of either line end.
+std::size_t line_length(std::string_view bytes) {
+  constexpr std::size_t kPiece = 512;
+  for (std::size_t first = 0; first < bytes.size(); first += kPiece) {
+    const std::string_view piece = bytes.substr(first, kPiece);
+    if (const std::size_t end = std::min(piece.find('\n'), piece.find('\r')); end < kPiece) return first + end;
+  }
+  return bytes.size();
+}
+
 }  // namespace
 
 void Input::CloseConverter::operator()(void* converter) const { iconv_close(converter); }
@@ -73,8 +83,7 @@ void Input::convert() {
 std::optional<std::string_view> Input::take_line() {
   for (;; extend()) {
     const std::string_view bytes = window();
-    const auto end = std::ranges::find_if(bytes, [](char byte) { return byte == '\n' || byte == '\r'; });
-    const auto size = static_cast<std::size_t>(end - bytes.begin());
+    const std::size_t size = line_length(bytes);
     if (size + 1 >= bytes.size() && !last_) continue;  // The next byte may be the LF of a CRLF.
     if (bytes.empty()) return std::nullopt;
     require_utf8(bytes.substr(0, size), line_);

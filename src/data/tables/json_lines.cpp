@@ -77,7 +77,7 @@ JsonItem item_of(std::string_view key, simdjson::dom::element value) {
 std::unique_ptr<Table> open_json_lines(Input input) { return std::make_unique<JsonLines>(std::move(input)); }
 
 std::optional<std::vector<JsonItem>> json_items(std::string_view json) {
-  simdjson::dom::parser parser;
+  thread_local simdjson::dom::parser parser;
   const simdjson::simdjson_result<simdjson::dom::element> value = parser.parse(json.data(), json.size());
   std::vector<JsonItem> items;
   if (simdjson::dom::array list; value.get(list) == simdjson::SUCCESS) {
@@ -88,6 +88,13 @@ std::optional<std::vector<JsonItem>> json_items(std::string_view json) {
     return std::nullopt;
   }
   return items;
+}
+
+void each_json_key(std::string_view json, const std::function<void(std::string_view)>& take) {
+  thread_local simdjson::ondemand::parser parser;
+  const simdjson::padded_string padded(json);
+  simdjson::ondemand::document document = parser.iterate(padded);
+  for (simdjson::ondemand::field field : document.get_object()) take(field.unescaped_key(true));
 }
 
 }  // namespace interlock

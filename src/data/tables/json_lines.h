@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,5 +22,8 @@ struct JsonItem {
 
 // The items of a JSON list or object; nothing if `json` is neither.
 std::optional<std::vector<JsonItem>> json_items(std::string_view json);
+
+// The keys of a JSON object that is known to be valid.
+void each_json_key(std::string_view json, const std::function<void(std::string_view)>& take);
 
 }  // namespace interlock

@@ -113,12 +113,13 @@ RuleAudit audit_rule(const Formula& formula, const LabelNames& names, const Labe
     if (may_fail) audit.violators.push_back(row);
     if (may_fail || !may_lack_premise) ++audit.active;
   }
+  audit.violations = audit.violators.size();
   return audit;
 }
 
 }  // namespace
 
-double RuleAudit::rate() const { return 100 * share(violators.size(), active); }
+double RuleAudit::rate() const { return 100 * share(violations, active); }
 double Audit::rate() const { return 100 * share(violations, active); }
 double Audit::per_document() const { return share(violations, documents); }
 
@@ -128,8 +129,8 @@ Audit audit_rules(const Rules& rules, const LabelNames& names, const LabelMatrix
   Audit audit{.documents = labels.rows()};
   for (const Rule& rule : rules) {
     const RuleAudit& result = audit.rules.emplace_back(audit_rule(rule.formula, names, labels));
-    audit.violations += result.violators.size();
-    if (rule.hard()) audit.hard_violations += result.violators.size();
+    audit.violations += result.violations;
+    if (rule.hard()) audit.hard_violations += result.violations;
     audit.active += result.active;
     audit.masked += result.masked;
   }

@@ -13,6 +13,7 @@ namespace interlock {
 // How the reports fared under one rule.
 struct RuleAudit {
   std::vector<std::size_t> violators;  // Rows, in ascending order.
+  std::size_t violations = 0;
   // Reports that were judged and have the premise. A rule that is no implication is active in a report that
   // has any of its labels, or violates it.
   std::size_t active = 0;

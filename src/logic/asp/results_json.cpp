@@ -24,7 +24,7 @@ Json audit_json(const Audit& audit, const Rules& rules, std::span<const std::str
   for (std::size_t i = 0; i < rules.size(); ++i) {
     const RuleAudit& result = audit.rules[i];
     Json& entry = per_rule.emplace_back(rule_json(rules[i]));
-    entry["violations"] = result.violators.size();
+    entry["violations"] = result.violations;
     entry["active_premises"] = result.active;
     entry["violation_rate"] = result.rate();
     entry["masked"] = result.masked;

@@ -15,13 +15,15 @@ class Classifier {
              const std::shared_ptr<const Ops>& ops);
 
   // [reports, labels]. With `noise` it is a training step, which draws dropout and windows from that.
-  Tensor logits(std::span<const Tokens> reports, std::optional<Random> noise = std::nullopt) const;
+  // A member of a team computes some of the rows of such a step, and leaves the others at 0.
+  Tensor logits(std::span<const Tokens> reports, std::optional<Random> noise = std::nullopt,
+                const Team& team = {}) const;
 
   // Starts label attention: each label attends to the tokens that are like its name, and has the given logit.
   void start_from_names(std::span<const Tokens> names, std::span<const float> logits) const;
 
-  // A copy for prediction with `ops`, on the same device. Make a new one after the weights have changed.
-  Classifier frozen(std::shared_ptr<const Ops> ops) const;
+  // A copy for prediction with `ops`. Make a new one after the weights have changed.
+  Classifier frozen(const std::shared_ptr<const Ops>& ops) const;
 
   // The word embeddings get a sparse gradient, with the rows that the batch used.
   const NamedTensors& weights() const { return weights_; }
@@ -32,8 +34,8 @@ class Classifier {
  private:
   Classifier(const EncoderConfig& config, std::int64_t labels, WeightMaker make, std::shared_ptr<const Ops> ops);
 
-  Tensor classify_first_tokens(std::span<const Tokens> reports, Noise& noise) const;
-  Tensor attend_by_label(std::span<const Tokens> reports, Noise& noise) const;
+  Tensor classify_first_tokens(std::span<const Tokens> reports, Noise& noise, const Team& team) const;
+  Tensor attend_by_label(std::span<const Tokens> reports, Noise& noise, const Team& team) const;
 
   EncoderConfig config_;
   std::int64_t labels_;

@@ -93,11 +93,18 @@ Tensor Encoder::embed(const Ops& ops, std::span<const Tokens> sequences) const {
   return ops.add_norm(words, at::embedding(positions, indices(places)), embedding_norm_, {});
 }
 
-Tensor Encoder::states(const Ops& ops, std::span<const Tokens> sequences, Keep keep, Noise& noise) const {
+Tensor Encoder::states(const Ops& ops, std::span<const Tokens> sequences, Keep keep, Noise& noise,
+                       std::optional<Stretch> part) const {
   const double output_rate = config_.family->drops_attention_output ? config_.hidden_dropout : 0;
+  const Stretch own = part.value_or(Stretch{0, sequences.size()});
 
   std::vector<std::int32_t> starts{0};
-  for (const Tokens tokens : sequences) starts.push_back(starts.back() + static_cast<std::int32_t>(tokens.size()));
+  for (const Tokens tokens : sequences.subspan(own.first, own.end - own.first))
+    starts.push_back(starts.back() + static_cast<std::int32_t>(tokens.size()));
+  // Every sequence is embedded, so that the same words get a gradient whichever part is computed.
+  Tensor x = ops.drop(embed(ops, sequences), noise(config_.hidden_dropout));
+  for (const Tokens tokens : sequences.first(own.first)) noise.first_row += std::ssize(tokens);
+  if (starts.back() < x.size(0)) x = x.narrow(0, noise.first_row, starts.back());
   const Segments every_token(starts, ops.device());
   std::iota(starts.begin(), starts.end(), 0);
   const Segments first_token(starts, ops.device());
@@ -105,29 +112,34 @@ Tensor Encoder::states(const Ops& ops, std::span<const Tokens> sequences, Keep k
   Tensor rows;
   Tensor distances;
   if (config_.position_buckets > 0) {
-    rows = bucket_rows(config_, every_token.longest);
+    rows = bucket_rows(config_, std::ssize(std::ranges::max(sequences, {}, &Tokens::size)));
     const auto first = rows[0].item<std::int64_t>();
     distances = normalized(ops, positions_.slice(0, first, rows[-1].item<std::int64_t>() + 1), position_norm_);
     rows -= first;
   }
   const auto attend = [&](const Layer& layer, const AttentionOperands& in) {
-    const Dropout dropout = noise(config_.attention_dropout);
+    Dropout dropout = noise(config_.attention_dropout);
     if (!rows.defined()) return ops.attention(in, dropout);
-    const Tensor kept = ops.drop(distances, noise(config_.hidden_dropout));
+    for (std::size_t i = 0; i < own.first; ++i) dropout.noise.next();  // Each sequence takes a number.
+    Dropout for_all = noise(config_.hidden_dropout);
+    for_all.first_row = 0;
+    const Tensor kept = ops.drop(distances, for_all);
     return disentangled_attention(ops, in, {ops.linear(kept, layer.query), ops.linear(kept, layer.key), rows}, dropout);
   };
 
-  Tensor x = ops.drop(embed(ops, sequences), noise(config_.hidden_dropout));
   for (const Layer& layer : layers_) {
     const Tensor keys = ops.linear(x, layer.key);
     const Tensor values = ops.linear(x, layer.value);
     // The last layer computes no position that is not wanted.
     const bool narrows = keep == Keep::first_token && &layer == &layers_.back();
-    if (narrows) x = x.index_select(0, every_token.offsets.slice(0, 0, -1));
+    if (narrows) {
+      x = x.index_select(0, every_token.offsets.slice(0, 0, -1));
+      noise.first_row = static_cast<std::int64_t>(own.first);
+    }
     const Tensor mixed = attend(layer, {ops.linear(x, layer.query), keys, values, narrows ? first_token : every_token,
                                         every_token, config_.heads});
     x = ops.add_norm(ops.linear(mixed, layer.attention_output), x, layer.attention_norm, noise(output_rate));
-    const Tensor expanded = ops.activate(ops.linear(x, layer.expand), Activation::gelu);
+    const Tensor expanded = ops.activated_linear(x, layer.expand, Activation::gelu);
     x = ops.add_norm(ops.linear(expanded, layer.contract), x, layer.output_norm, noise(config_.hidden_dropout));
   }
   return x;

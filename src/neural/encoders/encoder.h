@@ -25,9 +25,16 @@ struct WeightMaker {
 
 // Gives each dropout of a forward pass its own mask, or none without a generator.
 struct Noise {
-  Dropout operator()(double rate) { return random ? Dropout{rate, Random(random->next())} : Dropout{}; }
+  Dropout operator()(double rate) { return random ? Dropout{rate, Random(random->next()), first_row} : Dropout{}; }
 
   std::optional<Random> random;
+  std::int64_t first_row = 0;
+};
+
+// The sequences of a batch from `first` up to `end`.
+struct Stretch {
+  std::size_t first = 0;
+  std::size_t end = 0;
 };
 
 // Transformers' `AutoModel` for every family, on packed tokens with no padding. Copies share their weights.
@@ -38,7 +45,9 @@ class Encoder {
   Encoder(const EncoderConfig& config, WeightMaker& make);
 
   // [rows, width]: the last layer's states of the sequences, one after another.
-  Tensor states(const Ops& ops, std::span<const Tokens> sequences, Keep keep, Noise& noise) const;
+  // With `part`, only those of its sequences, with the dropout that they would have among the others.
+  Tensor states(const Ops& ops, std::span<const Tokens> sequences, Keep keep, Noise& noise,
+                std::optional<Stretch> part = {}) const;
 
   // As `Ops::freeze`.
   void freeze(const Ops& ops);

@@ -1,8 +1,7 @@
 # A target of its own, so that it never sees a Torch header: PyTorch ships oneDNN headers that would shadow ours.
-find_package(OpenMP REQUIRED)
 interlock_find(dnnl HEADER oneapi/dnnl/dnnl.hpp LIBRARY dnnl)
 interlock_find(highway HEADER hwy/highway.h LIBRARY hwy)
-interlock_layer(kernels PUBLIC interlock::base PRIVATE dnnl highway OpenMP::OpenMP_CXX)
+interlock_layer(kernels PUBLIC interlock::base PRIVATE dnnl highway)
 
 # Vector code is built for SSE2, AVX2 and AVX-512, or for NEON, and chosen at run time.
 target_compile_definitions(interlock_kernels PRIVATE

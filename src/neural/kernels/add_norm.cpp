@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/matrix.h"
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "neural/kernels/add_norm.cpp"
@@ -25,7 +25,7 @@ void forward_row(const AddNorm& job, std::int64_t row) {
   const float* residual = &job.residual[row * width];
   float* z = &job.standardised[row * width];
   float* out = &job.out[row * width];
-  const MaskRow mask(job.dropout, row);
+  const MaskRow mask(job.dropout, job.dropout.first_row + row);
 
   Vector sums = all(0);
   for_lanes(width, [&](Lanes at) HWY_ATTR {
@@ -56,7 +56,7 @@ void backward_row(const AddNormBackward& job, std::int64_t row, float* d_gain, f
   const float* d_out = &job.d_out[row * width];
   float* d_x = &job.d_x[row * width];
   float* d_residual = &job.d_residual[row * width];
-  const MaskRow mask(job.dropout, row);
+  const MaskRow mask(job.dropout, job.dropout.first_row + row);
 
   Vector sums = all(0);
   Vector products = all(0);

@@ -97,7 +97,7 @@ void forward_head(const Attention& job, std::int64_t task) {
       for_lanes(length, [&](Lanes at) HWY_ATTR { highest = hn::Max(highest, at.load(scores)); });
       highest = hn::MaxOfLanes(kFloat, highest);
 
-      const MaskRow mask(job.in.dropout, queries.index(first + row));
+      const MaskRow mask(job.in.dropout, queries.index(job.in.dropout.first_row + first + row));
       Vector total = all(0);
       for_lanes(length, [&](Lanes at) HWY_ATTR {
         const Vector weight = exp_of_negative(at.load(scores) - highest);
@@ -138,7 +138,7 @@ void backward_head(const AttentionBackward& job, std::int64_t task) {
       mean = hn::SumOfLanes(kFloat, mean);
 
       const Vector log_sum = all(job.log_sums[queries.index(first + row)]);
-      const MaskRow mask(job.in.dropout, queries.index(first + row));
+      const MaskRow mask(job.in.dropout, queries.index(job.in.dropout.first_row + first + row));
       float* scores = head.scores.row(row);
       float* gradients = d_scores.row(row);
       for_lanes(d_scores.padded_columns(), [&](Lanes at) HWY_ATTR {

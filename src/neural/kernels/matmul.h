@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "neural/kernels/types.h"
@@ -26,8 +27,9 @@ class PackedMatrix {
  public:
   PackedMatrix(MatrixView right, Precision precision);
 
-  // out = left x this + bias. `out` is row-major; `bias` has a value for each column, or none.
-  void multiply(MatrixView left, ConstFloats bias, Floats out) const;
+  // out = then(left x this + bias). `out` is row-major; `bias` has a value for each column, or none.
+  // In int8, `left` is row-major too, and this was made from a column-major matrix.
+  void multiply(MatrixView left, ConstFloats bias, Floats out, std::optional<Activation> then = {}) const;
 
  private:
   struct Blocks;

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 #include "neural/kernels/vector-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "neural/kernels/pointwise.cpp"
@@ -49,9 +49,12 @@ void activate_backward_run(Activation function, const float* x, const float* d_o
   for_lanes(size, [&](Lanes at) HWY_ATTR { at.store(curve(function, at.load(x)).slope * at.load(d_out), d_x); });
 }
 
-void drop_run(const Dropout& dropout, std::int64_t first, const float* x, float* out, std::int64_t size) {
-  const MaskRow mask(dropout, first);
-  for_lanes(size, [&](Lanes at) HWY_ATTR { at.store(at.load(x) * mask.factors(at), out); });
+// `place` is that of the first value in the whole batch. A run's values share a row of the mask.
+void drop_run(const Dropout& dropout, std::int64_t place, std::int64_t run, const float* x, float* out,
+              std::int64_t size) {
+  const std::int64_t offset = place % run;
+  const MaskRow mask(dropout, place - offset);
+  for_lanes(size, [&](Lanes at) HWY_ATTR { at.store(at.load(x) * mask.factors({offset + at.first, at.count}), out); });
 }
 
 }  // namespace interlock::kernels::HWY_NAMESPACE
@@ -65,10 +68,15 @@ HWY_EXPORT(activate_run);
 HWY_EXPORT(activate_backward_run);
 HWY_EXPORT(drop_run);
 
-void for_runs(ConstFloats values, const std::function<void(std::int64_t first, std::int64_t size)>& body) {
-  constexpr std::int64_t kRun = 1 << 15;
-  parallel_for(divide_up(std::ssize(values), kRun),
-               [&](std::int64_t run) { body(run * kRun, std::min(kRun, std::ssize(values) - run * kRun)); });
+constexpr std::int64_t kRun = 1 << 15;
+
+// The first run is shorter by `lead`.
+void for_runs(ConstFloats values, const std::function<void(std::int64_t first, std::int64_t size)>& body,
+              std::int64_t lead = 0) {
+  parallel_for(divide_up(lead + std::ssize(values), kRun), [&](std::int64_t run) {
+    const std::int64_t first = std::max<std::int64_t>(0, run * kRun - lead);
+    body(first, std::min((run + 1) * kRun - lead, std::ssize(values)) - first);
+  });
 }
 
 }  // namespace
@@ -85,10 +93,16 @@ void activate_backward(Activation function, ConstFloats x, ConstFloats d_out, Fl
   });
 }
 
-void drop(const Dropout& dropout, ConstFloats x, Floats out) {
-  for_runs(x, [&](std::int64_t first, std::int64_t size) {
-    HWY_DYNAMIC_DISPATCH(drop_run)(dropout, first, &x[first], &out[first], size);
-  });
+void activate_in_place(Activation function, Floats x) {
+  HWY_DYNAMIC_DISPATCH(activate_run)(function, x.data(), x.data(), std::ssize(x));
+}
+
+void drop(const Dropout& dropout, std::int64_t width, ConstFloats x, Floats out) {
+  const std::int64_t start = dropout.first_row * width;
+  const auto body = [&](std::int64_t first, std::int64_t size) {
+    HWY_DYNAMIC_DISPATCH(drop_run)(dropout, start + first, kRun, &x[first], &out[first], size);
+  };
+  for_runs(x, body, start % kRun);
 }
 
 }  // namespace interlock::kernels

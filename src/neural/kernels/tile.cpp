@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 
 namespace interlock::kernels {
 namespace {
@@ -22,13 +22,15 @@ const dnnl::engine& engine() {
 }
 
 dnnl::matmul::primitive_desc plan(std::int64_t inner, std::int64_t columns, Precision precision) {
-  const Type factor = precision == Precision::bf16 ? Type::bf16 : Type::f32;
+  const Type floating = precision == Precision::bf16 ? Type::bf16 : Type::f32;
+  const auto [left, right] =
+      precision == Precision::int8 ? std::pair(Type::u8, Type::s8) : std::pair(floating, floating);
   dnnl::post_ops add_to_sums;
   add_to_sums.append_sum();
   dnnl::primitive_attr attributes;
   attributes.set_post_ops(add_to_sums);
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  return {engine(), Layout({Tile::kRows, inner}, factor, Tag::ab), Layout({inner, columns}, factor, Tag::any),
+  return {engine(), Layout({Tile::kRows, inner}, left, Tag::ab), Layout({inner, columns}, right, Tag::any),
           Layout({Tile::kRows, columns}, Type::f32, Tag::ab), attributes};
 }
 

@@ -13,7 +13,9 @@ class Tile {
   static constexpr std::int64_t kRows = 96;
   static constexpr std::int64_t kMaxColumns = 192;
   // In float32, oneDNN nears the processor's peak only while a strip of the right factor stays in the first cache.
-  static constexpr std::int64_t max_inner(Precision precision) { return precision == Precision::bf16 ? 384 : 128; }
+  static constexpr std::int64_t max_inner(Precision precision) {
+    return precision == Precision::int8 ? 1536 : precision == Precision::bf16 ? 384 : 128;
+  }
 
   // The calling thread's tile for the block of `right` that starts at the given place.
   static Tile& at(const MatrixView& right, std::int64_t row, std::int64_t column, Precision precision);
@@ -21,6 +23,7 @@ class Tile {
   Tile(std::int64_t inner, std::int64_t columns, Precision precision);
 
   // Each copies the block that starts at the given place, padded with zeros past the matrix's edges.
+  // The left one is row-major. In int8 it is unsigned and the right one signed, and neither is scaled here.
   void pack_left(const MatrixView& left, std::int64_t row, std::int64_t column, std::byte* packed);
   void pack_right(const MatrixView& right, std::int64_t row, std::int64_t column, std::byte* packed);
 
@@ -28,6 +31,7 @@ class Tile {
 
   std::size_t left_bytes() const { return plan_.src_desc().get_size(); }
   std::size_t right_bytes() const { return plan_.weights_desc().get_size(); }
+  std::int64_t inner() const { return left_.columns; }
   std::int64_t columns() const { return columns_; }
   const char* implementation() const { return plan_.impl_info_str(); }
 

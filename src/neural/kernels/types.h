@@ -7,8 +7,8 @@
 
 namespace interlock {
 
-// What the factors of a matrix product are rounded to. Sums are always float32.
-enum class Precision { float32, bf16 };
+// What the factors of a matrix product are rounded to. Sums are always float32. There is no backward pass in int8.
+enum class Precision { float32, bf16, int8 };
 
 enum class Activation { gelu, relu, tanh };
 
@@ -17,6 +17,7 @@ enum class Activation { gelu, relu, tanh };
 struct Dropout {
   double rate = 0;
   Random noise{0};
+  std::int64_t first_row = 0;  // The place of the first row, where the rows are a part of a larger batch.
 };
 
 using Floats = std::span<float>;

@@ -47,7 +47,7 @@ HWY_INLINE HWY_FLATTEN void for_lanes(std::int64_t size, const Body& body) {
 class MaskRow {
  public:
   HWY_INLINE MaskRow(const Dropout& dropout, std::uint64_t row)
-      : key_(dropout.noise.fork(row).next()),
+      : key_(dropout.rate > 0 ? dropout.noise.fork(row).next() : 0),
         threshold_(static_cast<std::uint32_t>(dropout.rate * 0x1p32)),
         scale_(static_cast<float>(1 / (1 - dropout.rate))) {}
 

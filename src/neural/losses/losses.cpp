@@ -16,18 +16,6 @@ at::Tensor on_device_of(const at::Tensor& other, std::span<const float> values) 
 
 }  // namespace
 
-std::vector<float> positive_weights(const LabelMatrix& truth) {
-  const std::vector<std::size_t> positives = count_by_label(truth, Truth::yes);
-  const std::vector<std::size_t> negatives = count_by_label(truth, Truth::no);
-  std::vector<float> weights(truth.columns(), 1);
-  for (std::size_t label = 0; label < weights.size(); ++label) {
-    // A label that is always there, or never, keeps the weight 1: the ratio would be 0, or would divide by it.
-    if (positives[label] == 0 || negatives[label] == 0) continue;
-    weights[label] = static_cast<float>(negatives[label]) / static_cast<float>(positives[label]);
-  }
-  return weights;
-}
-
 at::Tensor weighted_bce(const at::Tensor& logits, const LabelMatrix& truth, std::span<const float> weights) {
   std::vector<float> targets;
   std::vector<float> known;

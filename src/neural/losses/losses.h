@@ -8,9 +8,6 @@
 
 namespace interlock {
 
-// For each label, its known negatives over its positives.
-std::vector<float> positive_weights(const LabelMatrix& truth);
-
 // Binary cross-entropy, with each label's positives weighted, averaged over the cells that are known.
 // `logits` is [reports, labels].
 at::Tensor weighted_bce(const at::Tensor& logits, const LabelMatrix& truth, std::span<const float> weights);

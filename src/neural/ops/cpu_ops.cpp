@@ -6,6 +6,7 @@
 #include "neural/kernels/add_norm.h"
 #include "neural/kernels/attention.h"
 #include "neural/kernels/pointwise.h"
+#include "neural/kernels/winograd.h"
 #include "neural/ops/backends.h"
 #include "neural/ops/recorded.h"
 
@@ -22,9 +23,10 @@ std::span<T> span(const Tensor& tensor) {
 
 kernels::MatrixView view(const Tensor& matrix) { return {span(matrix).data(), matrix.size(0), matrix.size(1)}; }
 
-Tensor product(kernels::MatrixView left, const PackedMatrix& right, std::int64_t columns, ConstFloats bias = {}) {
+Tensor product(kernels::MatrixView left, const PackedMatrix& right, std::int64_t columns, ConstFloats bias = {},
+               std::optional<Activation> then = {}) {
   Tensor out = at::empty({left.rows, columns}, at::kFloat);
-  right.multiply(left, bias, span(out));
+  right.multiply(left, bias, span(out), then);
   return out;
 }
 
@@ -37,6 +39,23 @@ kernels::AttentionInput attention_input(const AttentionOperands& in, const Dropo
           .queries = span(in.queries),
           .keys = span(in.keys),
           .values = span(in.values)};
+}
+
+kernels::Pictures pictures(const Tensor& x) { return {span(x).data(), x.size(0), x.size(1), x.size(2), x.size(3)}; }
+
+// `x` is [pictures, height, width, inputs], and `weight` [3, 3, inputs, outputs].
+Tensor winograd(const Tensor& x, const Tensor& weight) {
+  const auto convolved = [](const Tensor& in, const Tensor& kernel) {
+    Tensor out = at::empty({in.size(0), in.size(1), in.size(2), kernel.size(3)}, at::kFloat);
+    kernels::convolve(pictures(in), span(kernel), pictures(out));
+    return out;
+  };
+  const auto backward = [=](const Tensor& d_out) -> Tensors {
+    const Tensor d_weight = at::empty_like(weight);
+    kernels::convolve_backward(pictures(x), pictures(d_out), span(d_weight));
+    return {convolved(d_out, weight.flip({0, 1}).mT().contiguous()), d_weight};
+  };
+  return record({x, weight}, {convolved(x, weight), backward});
 }
 
 class CpuOps final : public Ops {
@@ -61,6 +80,11 @@ class CpuOps final : public Ops {
     return record({x, layer.weight, layer.bias}, {out, backward});
   }
 
+  Tensor activated_linear(const Tensor& x, const Linear& layer, Activation function) const override {
+    if (!layer.packed || wants_gradient({x})) return Ops::activated_linear(x, layer, function);
+    return product(view(x), *layer.packed, layer.bias.numel(), span(layer.bias), function);
+  }
+
   Tensor activate(const Tensor& x, Activation function) const override {
     const Tensor out = at::empty_like(x);
     kernels::activate(function, span(x), span(out));
@@ -76,7 +100,7 @@ class CpuOps final : public Ops {
     if (dropout.rate == 0) return x;
     const auto masked = [dropout](const Tensor& in) -> Tensors {
       Tensor out = at::empty_like(in);
-      kernels::drop(dropout, span(in), span(out));
+      kernels::drop(dropout, in.size(-1), span(in), span(out));
       return {out};
     };
     return record({x}, {masked(x).front(), masked});
@@ -111,6 +135,16 @@ class CpuOps final : public Ops {
     return record({in.queries, in.keys, in.values}, {out, backward});
   }
 
+  Tensor convolve(const Tensor& x, const Tensor& weight, std::int64_t stride) const override {
+    // With fewer positions or planes, the transforms would cost more than they save.
+    const bool repays = x.size(1) * x.size(3) >= 1024 && x.size(0) * x.size(2) * x.size(3) >= 1024;
+    const bool fits =
+        weight.size(2) == 3 && stride == 1 && (weight.size(0) | weight.size(1)) % kernels::kPlaneBlock == 0;
+    if (precision_ != Precision::float32 || !fits || !repays) return Ops::convolve(x, weight, stride);
+    return winograd(x.permute({0, 2, 3, 1}).contiguous(), weight.permute({2, 3, 1, 0}).contiguous())
+        .permute({0, 3, 1, 2});
+  }
+
  private:
   PackedMatrix pack(const Linear& layer) const { return {view(layer.weight).transposed(), precision_}; }
 
@@ -119,12 +153,12 @@ class CpuOps final : public Ops {
 
 }  // namespace
 
-std::shared_ptr<const Ops> make_cpu_ops(std::optional<Precision> precision) {
+std::shared_ptr<const Ops> make_cpu_ops(std::optional<Precision> precision, Use use) {
   const Precision fastest = kernels::has_fast_bf16() ? Precision::bf16 : Precision::float32;
   if (precision == Precision::bf16 && fastest != Precision::bf16) {
     throw InputError("this processor has no bf16 instructions; use --precision auto");
   }
-  return std::make_shared<CpuOps>(precision.value_or(fastest));
+  return std::make_shared<CpuOps>(precision.value_or(use == Use::tolerant_prediction ? Precision::int8 : fastest));
 }
 
 }  // namespace interlock

@@ -74,7 +74,7 @@ class CudaOps final : public Ops {
     if (dropout.rate == 0) return;
     at::Generator generator = at::globalContext().defaultGenerator(device_);
     const std::scoped_lock lock(generator.mutex());
-    generator.set_current_seed(dropout.noise.next());
+    generator.set_current_seed(dropout.noise.next() + dropout.first_row);
   }
 
   at::Device device_;

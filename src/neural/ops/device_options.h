@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "neural/ops/team.h"
+
 namespace interlock {
 
 // Where and how a network runs.
@@ -9,16 +11,14 @@ struct DeviceOptions {
   std::string device = "auto";
   std::string precision = "auto";
   int threads = 0;
+  Team team;  // That shares the training of a transformer.
 
   void describe(auto&& option) {
     option("device", device, "cpu, cuda, cuda:N, or auto for a GPU where there is one");
-    option("precision", precision, "Of matrix products: float32, bf16, or auto for bf16 where the hardware has it");
+    option("precision", precision, "Of matrix products: float32, bf16, int8 to predict on a CPU, or auto");
     option("threads", threads, "CPU threads; 0 uses every core");
   }
 };
-
-// Sets the number of CPU threads for the whole process. `make_ops` does so too.
-void use_threads(const DeviceOptions& options);
 
 // Makes malloc keep freed pages. A network frees and allocates the same large blocks at every step, and faulting
 // them in again costs more than much of its arithmetic. It affects the whole process, so it is the program's call.

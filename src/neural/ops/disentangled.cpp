@@ -30,7 +30,7 @@ Tensor disentangled_attention(const Ops& ops, const AttentionOperands& in, const
   std::vector<Tensor> mixed;
   for (std::size_t i = 0; i < keys.size(); ++i) {
     const Tensor distances = at::arange(queries[i].size(1)).unsqueeze(1) - at::arange(keys[i].size(1));
-    const Tensor rows = positions.rows.take(distances + (in.key_segments.longest - 1));
+    const Tensor rows = positions.rows.take(distances + positions.rows.numel() / 2);
     // Only the rows that this segment reaches are multiplied, so its result does not depend on the others.
     const auto first = rows.min().item<std::int64_t>();
     const auto reached = [&](const Tensor& all) {

@@ -8,7 +8,8 @@ namespace interlock {
 struct RelativePositions {
   Tensor queries;
   Tensor keys;
-  // int64 on the CPU. With n the longest segment, entry n - 1 + i - j is the row for query i and key j.
+  // int64 on the CPU. Of 2n - 1 entries, with n no less than the longest segment, entry n - 1 + i - j is the row for
+  // query i and key j.
   Tensor rows;
 };
 

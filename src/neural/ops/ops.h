@@ -61,14 +61,21 @@ class Ops {
   virtual Linear freeze(const Linear& layer) const = 0;
 
   virtual Tensor linear(const Tensor& x, const Linear& layer) const = 0;
+  // activate(linear(x, layer), function).
+  virtual Tensor activated_linear(const Tensor& x, const Linear& layer, Activation function) const {
+    return activate(linear(x, layer), function);
+  }
   virtual Tensor activate(const Tensor& x, Activation function) const = 0;
   virtual Tensor drop(const Tensor& x, const Dropout& dropout) const = 0;
   // norm(residual + dropout(x)).
   virtual Tensor add_norm(const Tensor& x, const Tensor& residual, const Norm& norm, const Dropout& dropout) const = 0;
   virtual Tensor attention(const AttentionOperands& operands, const Dropout& dropout) const = 0;
+  // Of [pictures, planes, height, width] by a square kernel, padded by half of its side. The result is channels-last.
+  virtual Tensor convolve(const Tensor& x, const Tensor& weight, std::int64_t stride) const;
 };
 
-enum class Use { training, prediction };
+// A tolerant model is known to keep its answers in int8.
+enum class Use { training, prediction, tolerant_prediction };
 
 // Throws an InputError if this machine lacks the device or the precision.
 std::shared_ptr<const Ops> make_ops(const DeviceOptions& options, Use use);

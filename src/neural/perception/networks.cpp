@@ -2,7 +2,6 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/ops/batch_norm.h>
-#include <ATen/ops/conv2d.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/max_pool2d.h>
@@ -22,82 +21,88 @@ struct Shape {
   std::int64_t inputs, outputs, kernel = 3, stride = 1;
 };
 
+struct Maker {
+  const WeightSource& weight;
+  std::shared_ptr<const Ops> ops;
+};
+
 // A convolution and the batch normalisation that follows it.
 class Convolution {
  public:
-  Convolution(const WeightSource& source, const std::string& name, const std::string& norm, const Shape& shape)
-      : stride_(shape.stride),
-        weight_(source(name + ".weight", {shape.outputs, shape.inputs, shape.kernel, shape.kernel})),
-        gain_(source(norm + ".weight", {shape.outputs})),
-        bias_(source(norm + ".bias", {shape.outputs})),
-        mean_(source(norm + ".running_mean", {shape.outputs})),
-        variance_(source(norm + ".running_var", {shape.outputs})) {}
+  Convolution(const Maker& make, const std::string& name, const std::string& norm, const Shape& shape)
+      : ops_(make.ops),
+        stride_(shape.stride),
+        weight_(make.weight(name + ".weight", {shape.outputs, shape.inputs, shape.kernel, shape.kernel})),
+        gain_(make.weight(norm + ".weight", {shape.outputs})),
+        bias_(make.weight(norm + ".bias", {shape.outputs})),
+        mean_(make.weight(norm + ".running_mean", {shape.outputs})),
+        variance_(make.weight(norm + ".running_var", {shape.outputs})) {}
 
   Tensor operator()(const Tensor& x, bool training) const {
-    // Unlike `contiguous`, this marks even a single plane as channels-last, which the later kernels then keep.
-    const Tensor kernel = weight_.clone(at::MemoryFormat::ChannelsLast);
-    const Tensor y = at::conv2d(x, kernel, {}, stride_, weight_.size(2) / 2);
-    return at::batch_norm(y, gain_, bias_, mean_, variance_, training, /*momentum=*/0.1, /*eps=*/1e-5,
+    return at::batch_norm(ops_->convolve(x, weight_, stride_), gain_, bias_, mean_, variance_, training,
+                          /*momentum=*/0.1, /*eps=*/1e-5,
                           /*cudnn_enabled=*/true);
   }
 
  private:
+  std::shared_ptr<const Ops> ops_;
   std::int64_t stride_;
   Tensor weight_, gain_, bias_, mean_, variance_;
 };
 
-Network resnet18(std::int64_t classes, const WeightSource& source) {
+Network resnet18(std::int64_t classes, const Maker& make) {
   struct Block {
     Convolution first, second;
     std::optional<Convolution> shortcut;
   };
-  const Convolution stem(source, "conv1", "bn1", {3, 64, 7, 2});
+  const Convolution stem(make, "conv1", "bn1", {3, 64, 7, 2});
   std::vector<Block> blocks;
   std::int64_t inputs = 64;
   for (int index = 0; index < 8; ++index) {
     const std::string name = fmt::format("layer{}.{}.", index / 2 + 1, index % 2);
     const std::int64_t width = 64 << index / 2;
     const std::int64_t stride = width / inputs;
-    blocks.push_back({{source, name + "conv1", name + "bn1", {inputs, width, 3, stride}},
-                      {source, name + "conv2", name + "bn2", {width, width}}});
+    blocks.push_back({{make, name + "conv1", name + "bn1", {inputs, width, 3, stride}},
+                      {make, name + "conv2", name + "bn2", {width, width}}});
     if (stride > 1) {
-      blocks.back().shortcut.emplace(source, name + "downsample.0", name + "downsample.1",
+      blocks.back().shortcut.emplace(make, name + "downsample.0", name + "downsample.1",
                                      Shape{inputs, width, 1, stride});
     }
     inputs = width;
   }
-  return [stem, blocks, weight = source("fc.weight", {classes, inputs}), bias = source("fc.bias", {classes})](
+  return [stem, blocks, weight = make.weight("fc.weight", {classes, inputs}), bias = make.weight("fc.bias", {classes})](
              const Tensor& input, std::optional<Random> noise) {
     const bool training = noise.has_value();
     Tensor x = at::max_pool2d(stem(input, training), 3, 2, 1).relu();
     for (const auto& [first, second, shortcut] : blocks) {
       x = second(first(x, training).relu_(), training).add_(shortcut ? (*shortcut)(x, training) : x).relu_();
     }
-    return at::linear(x.mean({2, 3}), weight, bias);
+    return at::linear(x.to(at::kFloat).mean({2, 3}), weight, bias);
   };
 }
 
 // Six convolutions on about 32 by 32 positions, which a stride in the first makes of a larger picture.
-Network small(const Sense& sense, std::int64_t planes, std::int64_t classes, const WeightSource& source) {
+Network small(const Sense& sense, std::int64_t planes, std::int64_t classes, const Maker& make) {
   constexpr std::array<std::int64_t, 6> kWidths{16, 32, 32, 64, 64, 128};
   constexpr double kKept = 0.9;  // By dropout.
   const std::int64_t stride = (sense.size + 31) / 32;
   std::vector<Convolution> layers;
   for (const std::int64_t width : kWidths) {
     const Shape shape = layers.empty() ? Shape{planes, width, 2 * stride + 1, stride} : Shape{planes, width};
-    layers.emplace_back(source, fmt::format("conv{}", layers.size()), fmt::format("bn{}", layers.size()), shape);
+    layers.emplace_back(make, fmt::format("conv{}", layers.size()), fmt::format("bn{}", layers.size()), shape);
     planes = width;
   }
   // Where a thing is matters in an image, and hardly does in a sound.
   const bool keeps_place = sense.medium == Medium::image;
   const std::int64_t side = (sense.size + stride - 1) / stride / 8;
   const std::int64_t features = planes * (keeps_place ? side * side : 1);
-  return [layers, keeps_place, weight = source("fc.weight", {classes, features}), bias = source("fc.bias", {classes})](
-             Tensor x, std::optional<Random> noise) {
+  return [layers, keeps_place, weight = make.weight("fc.weight", {classes, features}),
+          bias = make.weight("fc.bias", {classes})](Tensor x, std::optional<Random> noise) {
     for (std::size_t i = 0; i < layers.size(); ++i) {
       x = layers[i](x, noise.has_value());
       x = (i % 2 == 0 ? at::max_pool2d(x, 2) : x).relu_();
     }
+    x = x.to(at::kFloat);
     x = keeps_place ? x.flatten(1) : x.mean({2, 3});
     if (noise) {
       const Tensor mask =
@@ -110,8 +115,10 @@ Network small(const Sense& sense, std::int64_t planes, std::int64_t classes, con
 
 }  // namespace
 
-Network make_network(const Sense& sense, std::int64_t planes, std::int64_t classes, const WeightSource& source) {
-  return sense.backbone == Backbone::small ? small(sense, planes, classes, source) : resnet18(classes, source);
+Network make_network(const Sense& sense, std::int64_t planes, std::int64_t classes, const WeightSource& source,
+                     const std::shared_ptr<const Ops>& ops) {
+  return sense.backbone == Backbone::small ? small(sense, planes, classes, {source, ops})
+                                           : resnet18(classes, {source, ops});
 }
 
 WeightSource fresh_weights(std::uint64_t seed) {

@@ -7,8 +7,8 @@
 
 #include "base/error.h"
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "neural/encoders/config.h"
-#include "neural/kernels/parallel.h"
 #include "neural/ops/matrices.h"
 #include "neural/perception/pictures.h"
 #include "neural/perception/views.h"
@@ -17,14 +17,21 @@ namespace interlock {
 
 using at::Tensor;
 
-Perception::Perception(std::vector<Sense> senses, std::size_t classes, const WeightSource& source, at::Device device)
-    : senses_(std::move(senses)), classes_(classes), device_(device) {
+Perception::Perception(std::vector<Sense> senses, std::size_t classes, const WeightSource& source,
+                       const DeviceOptions& device, Use use)
+    : senses_(std::move(senses)), classes_(classes) {
   for (const Sense& sense : senses_) {
+    // Only the training of a large network gains enough from bf16.
+    DeviceOptions suitable = device;
+    if (device.precision == "auto" && (use != Use::training || sense.backbone == Backbone::small))
+      suitable.precision = "float32";
+    const std::shared_ptr<const Ops> ops = make_ops(suitable, use);
+    device_ = ops->device();
     const auto keep = [&](const std::string& own, at::IntArrayRef shape) {
       const std::string name = fmt::format("{}.{}", to_string(sense.medium), own);
-      return weights_[name] = source(name, shape).to(device).set_requires_grad(is_learned(name));
+      return weights_[name] = source(name, shape).to(device_).set_requires_grad(is_learned(name));
     };
-    networks_.push_back(make_network(sense, planes_of(sense), static_cast<std::int64_t>(classes), keep));
+    networks_.push_back(make_network(sense, planes_of(sense), static_cast<std::int64_t>(classes), keep, ops));
   }
 }
 
@@ -44,7 +51,7 @@ std::vector<Stimulus> Perception::read(std::span<const Path> files, const Progre
   std::vector<Stimulus> stimuli(files.size());
   for (std::size_t first = 0; first < files.size(); first += kShare) {
     std::vector<std::exception_ptr> errors(std::min(kShare, files.size() - first));
-    kernels::parallel_for(std::ssize(errors), [&](std::int64_t i) {
+    parallel_for(std::ssize(errors), [&](std::int64_t i) {
       try {
         stimuli[first + i] = read_one(files[first + i]);
       } catch (const InputError&) {

@@ -19,7 +19,8 @@ struct Stimulus {
 class Perception {
  public:
   // A weight's name starts with its medium: "sound.conv1.weight".
-  Perception(std::vector<Sense> senses, std::size_t classes, const WeightSource& source, at::Device device);
+  Perception(std::vector<Sense> senses, std::size_t classes, const WeightSource& source, const DeviceOptions& device,
+             Use use);
 
   // On all cores. Throws the InputError of the first file that cannot be read.
   std::vector<Stimulus> read(std::span<const Path> files, const Progress& progress = {}) const;
@@ -37,7 +38,7 @@ class Perception {
 
   std::vector<Sense> senses_;
   std::size_t classes_;
-  at::Device device_;
+  at::Device device_ = at::kCPU;
   NamedTensors weights_;
   std::vector<Network> networks_;
 };

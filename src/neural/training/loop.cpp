@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "neural/training/checkpoint.h"
+#include "neural/training/exchange.h"
 #include "neural/training/optimizer.h"
 
 namespace interlock {
@@ -32,25 +33,33 @@ class Run {
       position_ = read_checkpoint(checkpoints, state_);
       progress.note(fmt::format("Resuming after step {} of {}.", position_.steps, total_steps_));
     }
+    if (!task.team.agrees(fmt::format("{} {} {}", checkpoints.fingerprint, position_.steps, total_steps_)))
+      throw InputError("the processes differ in their data, options or checkpoint; they must all see the same files");
   }
 
   History finish() {
     while (!finished()) {
-      take_step();
-      if (schedule_.seconds > 0 && since_start_.seconds() > schedule_.seconds && position_.steps < total_steps_) {
+      const Signals signals = take_step();
+      if (signals.time_is_up && position_.steps < total_steps_) {
         progress_.note(fmt::format("The time is up after step {} of {}.", position_.steps, total_steps_));
         total_steps_ = position_.steps;
       }
       if (position_.steps % epoch_steps_ == 0 || position_.steps == total_steps_) end_epoch();
       progress_.advance("Training", static_cast<double>(finished() ? total_steps_ : position_.steps),
                         static_cast<double>(total_steps_));
-      if (!finished() || checkpoints_.at_end) save_when_due();
+      if (!finished() || checkpoints_.at_end) save_when_due(signals.interrupted);
     }
     for (const auto& [name, weight] : task_.weights) weight.detach().copy_(best_.at(name));
     return position_.history;
   }
 
  private:
+  // Each holds for the whole team if it does for a member.
+  struct Signals {
+    bool time_is_up;
+    bool interrupted;
+  };
+
   bool finished() const {
     const History& history = position_.history;
     return position_.steps >= total_steps_ ||
@@ -67,19 +76,24 @@ class Run {
     return std::span(order_).subspan(first, std::min<std::size_t>(schedule_.batch_size, order_.size() - first));
   }
 
-  void take_step() {
+  Signals take_step() {
     const at::Tensor loss = task_.loss({.batch = next_batch(),
                                         .noise = Random(schedule_.seed).fork(kNoise).fork(position_.steps),
                                         .epoch = static_cast<int>(position_.history.epochs.size())});
     loss.backward();
+    const bool is_late = schedule_.seconds > 0 && since_start_.seconds() > schedule_.seconds;
+    const bool interrupted = !checkpoints_.file.empty() && checkpoints_.interrupted();
+    std::array figures{loss.item<float>(), is_late ? 1.0F : 0.0F, interrupted ? 1.0F : 0.0F};
+    exchange_gradients(task_.team, task_.weights, figures);
     const double norm = optimizer_.step(position_.steps + 1, learning_rate(schedule_, position_.steps, total_steps_));
-    const auto value = loss.item<double>();
+    const double value = figures[0];
     ++position_.steps;
     if (!std::isfinite(value) || !std::isfinite(norm)) {
       throw Failure("training diverged at step {}: the loss or its gradient is NaN or infinite; lower --learning-rate",
                     position_.steps);
     }
     position_.epoch_loss += value;
+    return {figures[1] > 0, figures[2] > 0};
   }
 
   void end_epoch() {
@@ -98,13 +112,13 @@ class Run {
                                epoch.score));
   }
 
-  void save_when_due() {
+  void save_when_due(bool interrupted) {
     if (checkpoints_.file.empty()) return;
-    const bool interrupted = checkpoints_.interrupted();
     if (!interrupted && !finished() && since_saved_.seconds() < checkpoints_.interval_seconds) return;
-    write_checkpoint(checkpoints_, position_, state_);
+    if (task_.team.rank == 0) write_checkpoint(checkpoints_, position_, state_);
     since_saved_ = {};
     if (interrupted) {
+      task_.team.wait();
       throw Failure("stopped after step {} of {}; repeat the command with --resume to continue from {}",
                     position_.steps, total_steps_, checkpoints_.file.string());
     }

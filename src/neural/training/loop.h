@@ -4,6 +4,7 @@
 
 #include "base/progress.h"
 #include "base/random.h"
+#include "neural/ops/team.h"
 #include "neural/ops/tensor_file.h"
 #include "neural/training/schedule.h"
 
@@ -28,6 +29,8 @@ struct TrainingTask {
   std::function<Validated()> validate;  // Called after each epoch.
   std::string score_name = "score";
   std::function<double(const std::string& weight)> rate_factor;  // Of the schedule's rate; 1 if it is not given.
+  // Its members' losses add up to that of the batch, and they all validate alike. The first writes the checkpoints.
+  Team team;
 };
 
 // Trains the task's weights in place, and leaves them as they were after the best epoch.

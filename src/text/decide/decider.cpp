@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/option_checks.h"
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 #include "stats/thresholds.h"
 
 namespace interlock {
@@ -36,7 +36,7 @@ Decider::Decider(const TextModel& model, std::string_view enforce)
 Predictions Decider::decide(Matrix<float> scores) const {
   Predictions answers{.labels = apply_thresholds(scores, model_.thresholds)};
   if (applies_rules()) answers.changes.resize(scores.rows());
-  kernels::parallel_for(std::ssize(answers.changes), [&](std::int64_t row) {
+  parallel_for(std::ssize(answers.changes), [&](std::int64_t row) {
     const std::span<Truth> labels = answers.labels.row(row);
     std::vector<float> prices(labels.size());
     for (std::size_t i = 0; i < prices.size(); ++i)

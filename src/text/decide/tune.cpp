@@ -23,8 +23,7 @@ std::vector<double> adapted_weights(const TextModel& model, const Matrix<float>&
   const Audit found = audit_rules(model.rules, model.labels, truth);
   std::vector<double> weights(model.rules.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
-    weights[i] =
-        std::max(0.0, std::log1p(expected.rules[i].violators.size()) - std::log1p(found.rules[i].violators.size()));
+    weights[i] = std::max(0.0, std::log1p(expected.rules[i].violations) - std::log1p(found.rules[i].violations));
   }
   return weights;
 }

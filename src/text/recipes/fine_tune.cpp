@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "logic/rules/losses.h"
+#include "neural/encoders/predict.h"
 #include "neural/encoders/weights.h"
 #include "neural/losses/losses.h"
 #include "neural/training/loop.h"
@@ -23,7 +24,14 @@ class Objective {
         rule_loss_(make_rule_loss(options.rule_loss, lesson.rules, names)),
         beta_(lesson.rules.empty() ? 0 : options.beta.value_or(0)) {}
 
-  Tensor operator()(const Tensor& logits, const LabelMatrix& truth) const {
+  // For logits whose other rows are 0, the part that makes the members' losses add up to that of the batch.
+  Tensor share_of(const Tensor& logits, const LabelMatrix& truth, const Team& team) const {
+    if (team.size == 1) return whole(logits, truth);
+    return whole(logits, truth).sub(whole(logits.detach().mul(0), truth), 1 - 1.0 / team.size);
+  }
+
+ private:
+  Tensor whole(const Tensor& logits, const LabelMatrix& truth) const {
     Tensor loss = weighted_bce(logits, truth, weights_);
     if (beta_ == 0) return loss;
     const auto violation = [&](const Matrix<float>& p, Matrix<float>& gradient) {
@@ -32,7 +40,6 @@ class Objective {
     return loss.add(external_loss(logits.sigmoid(), violation), beta_);
   }
 
- private:
   std::vector<float> weights_;
   RuleLoss rule_loss_;
   double beta_;
@@ -52,11 +59,32 @@ class FineTuner {
   Fitted operator()(const Lesson& lesson) {
     learned_ == 0 ? learn(lesson) : catch_up(lesson);
     learned_ = lesson.examples.size();
-    if (!logits_) logits_ = score(lesson);
-    return {std::make_shared<TransformerScorer>(tokenizer_, classifier_, course_.device), *logits_, history_};
+    if (!logits_) logits_ = score(lesson, course_.device);
+    const std::optional<Matrix<float>> rounded = try_int8(lesson, *logits_);
+    const Use use = rounded ? Use::tolerant_prediction : Use::prediction;
+    return {std::make_shared<TransformerScorer>(tokenizer_, classifier_, course_.device, use),
+            rounded.value_or(*logits_), history_};
   }
 
  private:
+  // The validation logits in int8, if those show that the model may predict in it.
+  std::optional<Matrix<float>> try_int8(const Lesson& lesson, const Matrix<float>& logits) const {
+    constexpr std::size_t kFewestReports = 100;
+    constexpr double kMostChange = 0.003;
+    if (course_.options.follows_paper() || lesson.validation_rows.size() < kFewestReports) return std::nullopt;
+    DeviceOptions device = course_.device;
+    device.precision = "float32";
+    const Matrix<float> exact = classifier_.ops().precision() == Precision::float32 ? logits : score(lesson, device);
+    device.device = "cpu";
+    device.precision = "int8";
+    Matrix<float> rounded = score(lesson, device);
+    const double change = f1_change(exact, rounded, course_.reports.labels.select(lesson.validation_rows));
+    const bool is_close = std::abs(change) <= kMostChange;
+    course_.progress.note(fmt::format("int8 changes the validation micro-F1 by {:+.4f}, so a CPU will {}predict in it.",
+                                      change, is_close ? "" : "not "));
+    return is_close ? std::optional(std::move(rounded)) : std::nullopt;
+  }
+
   void learn(const Lesson& lesson) {
     const TrainOptions& options = course_.options;
     Schedule schedule = schedule_of(options);
@@ -76,7 +104,9 @@ class FineTuner {
     }
     TrainingTask task = task_of(lesson);
     const LabelMatrix truth = course_.reports.labels.select(lesson.validation_rows);
-    task.validate = [&] { return Validated{validation_f1(logits_.emplace(score(lesson)), truth, options)}; };
+    task.validate = [&] {
+      return Validated{validation_f1(logits_.emplace(score(lesson, course_.device)), truth, options)};
+    };
     history_ = train(task, schedule, course_.checkpoints, course_.progress);
     if (history_.best_epoch != std::ssize(history_.epochs)) logits_.reset();
   }
@@ -109,20 +139,31 @@ class FineTuner {
   TrainingTask task_of(const Lesson& lesson) const {
     const auto loss = [&, objective =
                               Objective(lesson, course_.reports.names, course_.options)](const TrainingStep& step) {
+      const Team& team = course_.device.team;
       std::vector<Tokens> tokens;
       for (const std::size_t example : step.batch) tokens.emplace_back(encodings_[lesson.examples[example]].ids);
-      return objective(classifier_.logits(tokens, step.noise), lesson.targets.select(step.batch));
+      return objective.share_of(classifier_.logits(tokens, step.noise, team), lesson.targets.select(step.batch), team);
     };
     return {.weights = classifier_.weights(),
             .examples = lesson.examples.size(),
             .loss = loss,
             .score_name = "micro-F1",
-            .rate_factor = [this](const std::string& weight) { return rate_factor(weight, config_); }};
+            .rate_factor = [this](const std::string& weight) { return rate_factor(weight, config_); },
+            .team = course_.device.team};
   }
 
-  Matrix<float> score(const Lesson& lesson) const {
-    return TransformerScorer(tokenizer_, classifier_, course_.device)
-        .logits(select(course_.reports.texts, lesson.validation_rows), {});
+  // The members of a team take the validation reports in turn.
+  Matrix<float> score(const Lesson& lesson, const DeviceOptions& device) const {
+    const std::vector<std::size_t>& rows = lesson.validation_rows;
+    const Team& team = device.team;
+    std::vector<Tokens> tokens;
+    for (std::size_t i = team.rank; i < rows.size(); i += team.size) tokens.emplace_back(encodings_[rows[i]].ids);
+    const Matrix<float> own = predict_logits(classifier_.frozen(make_ops(device, Use::prediction)), tokens);
+    Matrix<float> all(rows.size(), own.columns());
+    for (std::size_t i = 0; i < own.rows(); ++i)
+      std::ranges::copy(own.row(i), all.row(i * team.size + team.rank).begin());
+    team.add_up(all.values());
+    return all;
   }
 
   const TextCourse& course_;

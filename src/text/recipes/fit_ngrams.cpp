@@ -1,9 +1,9 @@
 #include <cmath>
+#include <utility>
 
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "logic/rules/losses.h"
-#include "neural/kernels/parallel.h"
-#include "neural/losses/losses.h"
 #include "stats/platt.h"
 #include "text/recipes/fit.h"
 #include "text/report_hash.h"
@@ -41,15 +41,15 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
   constexpr std::size_t kMostWeights = 20'000'000;
   const Pairs pairs = choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
-  kernels::parallel_for(std::ssize(hashes),
-                        [&](std::int64_t row) { hashes[row] = ngram_hashes(reports.texts[row], pairs); });
+  parallel_for(std::ssize(hashes), [&](std::int64_t row) { hashes[row] = ngram_hashes(reports.texts[row], pairs); });
   NgramVocabulary vocabulary = learn_vocabulary(hashes, lesson.training_rows, kMostWeights / reports.names.size());
   if (vocabulary.hashes().empty())
     throw InputError("no word occurs in three training reports; check that --text names the narrative");
   std::vector<Features> features(reports.size());
   std::vector<std::size_t> folds(reports.size(), kFolds);  // Reports with the same text share one.
-  kernels::parallel_for(std::ssize(hashes), [&](std::int64_t row) {
+  parallel_for(std::ssize(hashes), [&](std::int64_t row) {
     features[row] = vocabulary.weigh(std::exchange(hashes[row], {}));
+    features[row].shrink_to_fit();
     if (lesson.cross_validates) folds[row] = hash64({}, report_hash(reports.texts[row]) + options.seed) % kFolds;
   });
   progress.note(fmt::format("Fitting a linear model over {} n-grams.", vocabulary.hashes().size()));
@@ -79,7 +79,7 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
   // The last fit, on every example, is the model. Without folds it also scores the validation reports.
   Fitted fitted{.logits = {lesson.validation_rows.size(), reports.names.size()}};
   Matrix<float> weights;
-  kernels::parallel_for(lesson.cross_validates ? kFolds + 1 : 1, [&](std::int64_t job) {
+  parallel_for(lesson.cross_validates ? kFolds + 1 : 1, [&](std::int64_t job) {
     const std::size_t fold = kFolds - job;
     Matrix<float> own = fit_without(fold < kFolds ? std::optional(fold) : std::nullopt);
     for (std::size_t i = 0; i < lesson.validation_rows.size(); ++i) {

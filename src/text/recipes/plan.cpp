@@ -9,6 +9,7 @@
 #include "neural/encoders/weights.h"
 #include "neural/encoders/windows.h"
 #include "neural/training/checkpoint.h"
+#include "neural/training/exchange.h"
 #include "neural/training/optimizer.h"
 #include "text/recipes/budget.h"
 #include "text/recipes/recipe.h"
@@ -45,7 +46,7 @@ Workload workload_of(const TextCourse& course, const Lesson& lesson, const Encod
       .most_steps = std::min<std::int64_t>(epoch_steps * options.epochs.value_or(1), options.steps.value_or(INT32_MAX)),
       .step = epoch / static_cast<double>(epoch_steps),
       .validation = total(lesson.validation_rows, Use::prediction),
-      .holdout = total(lesson.holdout_rows, Use::prediction),
+      .holdout = total(lesson.holdout_rows, Use::prediction) * course.device.team.size,
       .catch_up = total(lesson.holdout_rows, Use::training) + replayed * epoch,
       .other_seconds = kFilesSeconds + kNgramSeconds * epoch * static_cast<double>(course.reports.names.size())};
 }
@@ -58,8 +59,10 @@ double measure_pace(const TextCourse& course, const Lesson& lesson, const Classi
   Optimizer optimizer(classifier.weights(), {});
   Random random(0);
   Stopwatch watch;
+  const Team& team = course.device.team;
+  std::array seconds{0.0F};  // The mean over the team.
   double tokens = 0;
-  for (int step = 1; step <= kMostSteps && (tokens == 0 || watch.seconds() < kEnoughSeconds); ++step) {
+  for (int step = 1; step <= kMostSteps && (tokens == 0 || seconds[0] < kEnoughSeconds); ++step) {
     if (step == 2) watch = {};
     std::vector<Tokens> batch;
     for (int i = 0; i < course.options.batch_size; ++i) {
@@ -67,10 +70,13 @@ double measure_pace(const TextCourse& course, const Lesson& lesson, const Classi
       batch.emplace_back(report.ids);
       if (step > 1) tokens += cost_of(report, classifier.config(), Use::training);
     }
-    classifier.logits(batch, random).mean().backward();
+    classifier.logits(batch, random, team).mean().backward();
+    exchange_gradients(team, classifier.weights(), seconds);
     optimizer.step(step, 0);
+    seconds[0] = static_cast<float>(watch.seconds() / team.size);
+    team.add_up(seconds);
   }
-  return watch.seconds() / tokens;
+  return seconds[0] / tokens;
 }
 
 Pretrained fetch_encoder(const std::string& name, bool was_chosen, const Progress& progress) try {
@@ -123,6 +129,8 @@ Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   const Workload work = workload_of(course, lesson, config, encodings);
   // A resumed run must make the same plan, however busy the machine is now.
   double& pace = course.checkpoints.pace = stored_pace(course.checkpoints);
+  if (!course.device.team.agrees(std::to_string(pace)))
+    throw InputError(Location{course.checkpoints.file}, "not every process can read this checkpoint");
   if (pace == 0) {
     pace = measure_pace(
         course, lesson,

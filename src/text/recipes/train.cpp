@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/hash.h"
+#include "base/parallel.h"
 #include "stats/platt.h"
 #include "text/decide/decider.h"
 #include "text/recipes/plan.h"
@@ -59,7 +60,7 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
   TextCourse course{reports, with_defaults(given, reports), device, checkpoints, progress};
   const TrainOptions& options = course.options;
   check_options(options);
-  use_threads(device);
+  use_threads(device.threads);
   Training training{.lesson = prepare_lesson(reports, rules, options, progress)};
   const Lesson& lesson = training.lesson;
   TextModel& model = training.model;

@@ -39,6 +39,14 @@ double validation_f1(const Matrix<float>& logits, const LabelMatrix& truth, cons
   return score(truth, labels_of(logits, truth, options)).micro_f1;
 }
 
+double f1_change(const Matrix<float>& before, const Matrix<float>& after, const LabelMatrix& truth) {
+  const std::vector thresholds(truth.columns(), shared_threshold(to_scores(before), truth));
+  const auto f1 = [&](const Matrix<float>& logits) {
+    return score(truth, apply_thresholds(to_scores(logits), thresholds)).micro_f1;
+  };
+  return f1(after) - f1(before);
+}
+
 void require_learning(const Matrix<float>& logits, const LabelMatrix& truth, const TrainOptions& options,
                       const Progress& progress) {
   if (is_constant(logits) || (has_one_answer(labels_of(logits, truth, options)) && !has_one_answer(truth))) {

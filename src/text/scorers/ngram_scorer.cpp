@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 #include "text/array_file.h"
 
 namespace interlock {
@@ -18,7 +18,7 @@ constexpr const char* kFile = "ngrams.safetensors";
 
 Matrix<float> NgramScorer::logits(std::span<const std::string> texts, const Progress& /*progress*/) const {
   Matrix<float> logits(texts.size(), weights_.columns());
-  kernels::parallel_for(std::ssize(texts), [&](std::int64_t row) {
+  parallel_for(std::ssize(texts), [&](std::int64_t row) {
     add_logits(weights_, vocabulary_.weigh(ngram_hashes(texts[row], pairs_)), logits.row(row));
   });
   return logits;

@@ -3,7 +3,9 @@
 #include <utf8proc.h>
 
 #include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cmath>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/names.h"
@@ -37,12 +39,23 @@ Character next_character(std::string_view text) {
           code >= 0x3000 && code < 0xa000};
 }
 
+float damped(std::uint32_t count) {
+  const auto compute = [](std::uint32_t times) { return 1 + std::log(static_cast<float>(times)); };
+  static const auto kSmall = [&] {
+    std::array<float, 64> values{};
+    for (std::uint32_t i = 1; i < values.size(); ++i) values[i] = compute(i);
+    return values;
+  }();
+  return count < kSmall.size() ? kSmall[count] : compute(count);
+}
+
 }  // namespace
 
 std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs) {
   constexpr std::size_t kStemBytes = 5;
   constexpr std::size_t kMostPaired = 128;
   std::vector<std::uint32_t> hashes;
+  hashes.reserve(text.size() * 2 / 3);
   std::string word;
   std::uint64_t previous = 0;  // The stem before, or 0 after a full stop or a semicolon.
   const auto end_word = [&] {
@@ -77,26 +90,37 @@ std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs) {
       hashes.push_back(tagged(Random(std::uint64_t{high} << 32 | low).next(), kAnyPair));
     }
   }
-  std::ranges::sort(hashes);
   return hashes;
 }
 
+struct NgramVocabulary::Places : boost::unordered_flat_map<std::uint32_t, std::uint32_t> {};
+
 NgramVocabulary::NgramVocabulary(std::vector<std::uint32_t> hashes, std::vector<float> scales)
-    : hashes_(std::move(hashes)), scales_(std::move(scales)), places_(hashes_.size()) {
-  for (std::uint32_t i = 0; i < hashes_.size(); ++i) places_.emplace(hashes_[i], i);
+    : hashes_(std::move(hashes)), scales_(std::move(scales)) {
+  const auto places = std::make_shared<Places>();
+  places->reserve(hashes_.size());
+  for (std::uint32_t i = 0; i < hashes_.size(); ++i) places->emplace(hashes_[i], i);
+  places_ = places;
 }
 
 Features NgramVocabulary::weigh(std::span<const std::uint32_t> report) const {
-  Features features;
+  thread_local std::vector<std::uint32_t> counts;  // All 0 between calls.
+  counts.resize(std::max(counts.size(), hashes_.size()));
+  Features features(report.size() + 1);
+  std::size_t found = 0;
+  for (const std::uint32_t hash : report) {
+    if (const auto place = places_->find(hash); place != places_->end()) features[found++].index = place->second;
+  }
+  std::size_t distinct = 0;
+  for (const Feature feature : std::span(features).first(found)) {
+    features[distinct] = feature;
+    distinct += counts[feature.index]++ == 0 ? 1 : 0;
+  }
+  features.resize(distinct);
   float squares = 0;
-  for (auto first = report.begin(); first != report.end();) {
-    const auto last = std::find_if(first, report.end(), [&](std::uint32_t hash) { return hash != *first; });
-    if (const auto found = places_.find(*first); found != places_.end()) {
-      const float value = scales_[found->second] * (1 + std::log(static_cast<float>(last - first)));
-      features.push_back({found->second, value});
-      squares += value * value;
-    }
-    first = last;
+  for (auto& [index, value] : features) {
+    value = scales_[index] * damped(std::exchange(counts[index], 0));
+    squares += value * value;
   }
   for (Feature& feature : features) feature.value /= std::sqrt(squares);
   features.push_back({static_cast<std::uint32_t>(hashes_.size()), kConstant});
@@ -108,16 +132,20 @@ NgramVocabulary learn_vocabulary(std::span<const std::vector<std::uint32_t>> rep
   // With fewer, the model could give away a phrase of one report.
   constexpr std::uint32_t kFewest = 3;
   constexpr std::array kByKind{1.0, 1.0, 0.6, 0.3};
-  std::unordered_map<std::uint32_t, std::uint32_t> counts;
+  struct Tally {
+    std::uint32_t count = 0;
+    std::uint32_t last = UINT32_MAX;  // The report that was counted last.
+  };
+  boost::unordered_flat_map<std::uint32_t, Tally> tallies;
   for (const std::size_t row : chosen) {
-    const std::vector<std::uint32_t>& report = reports[row];
-    for (std::size_t i = 0; i < report.size(); ++i) {
-      if (i == 0 || report[i] != report[i - 1]) ++counts[report[i]];
+    for (const std::uint32_t hash : reports[row]) {
+      Tally& tally = tallies[hash];
+      tally.count += std::exchange(tally.last, row) != row ? 1 : 0;
     }
   }
   std::vector<std::pair<std::uint32_t, std::uint32_t>> commonest;
-  for (const auto [hash, count] : counts) {
-    if (count >= kFewest) commonest.emplace_back(count, hash);
+  for (const auto [hash, tally] : tallies) {
+    if (tally.count >= kFewest) commonest.emplace_back(tally.count, hash);
   }
   std::ranges::sort(commonest, std::greater());
   commonest.resize(std::min(commonest.size(), most));

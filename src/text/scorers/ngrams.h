@@ -1,7 +1,7 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
-#include <unordered_map>
 
 #include "text/scorers/linear.h"
 
@@ -10,7 +10,7 @@ namespace interlock {
 // Which words make a pair: neighbours in a text, and any two or none in a list of features.
 enum class Pairs { neighbours, any, none };
 
-// The hash of each word, of its stem and of each pair, sorted, with repeats.
+// The hash of each word, of its stem and of each pair, with repeats.
 // Models store these, so this function must never change.
 std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs);
 
@@ -31,7 +31,8 @@ class NgramVocabulary {
  private:
   std::vector<std::uint32_t> hashes_;
   std::vector<float> scales_;
-  std::unordered_map<std::uint32_t, std::uint32_t> places_;
+  struct Places;
+  std::shared_ptr<const Places> places_;
 };
 
 // The commonest n-grams that several of the `chosen` reports share, at most `most`.

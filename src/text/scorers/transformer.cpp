@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "neural/encoders/predict.h"
 #include "neural/encoders/weights.h"
-#include "neural/kernels/parallel.h"
 #include "text/scorers/load.h"
 
 namespace interlock {
@@ -24,8 +24,7 @@ ReportTokenizer::ReportTokenizer(const Path& folder, const EncoderConfig& config
 
 std::vector<Encoding> ReportTokenizer::encode(std::span<const std::string> texts) const {
   std::vector<Encoding> encodings(texts.size());
-  kernels::parallel_for(std::ssize(texts),
-                        [&](std::int64_t i) { encodings[i] = tokenizer_->encode(texts[i], max_tokens_); });
+  parallel_for(std::ssize(texts), [&](std::int64_t i) { encodings[i] = tokenizer_->encode(texts[i], max_tokens_); });
   return encodings;
 }
 
@@ -37,15 +36,16 @@ std::vector<Tokens> tokens_of(const std::vector<Encoding>& encodings) {
 }
 
 TransformerScorer::TransformerScorer(ReportTokenizer tokenizer, const Classifier& classifier,
-                                     const DeviceOptions& device)
-    : tokenizer_(std::move(tokenizer)), classifier_(classifier.frozen(make_ops(device, Use::prediction))) {}
+                                     const DeviceOptions& device, Use use)
+    : tokenizer_(std::move(tokenizer)), classifier_(classifier.frozen(make_ops(device, use))), use_(use) {}
 
 Matrix<float> TransformerScorer::logits(std::span<const std::string> texts, const Progress& progress) const {
   return predict_logits(classifier_, tokens_of(tokenizer_.encode(texts)), progress);
 }
 
 Json TransformerScorer::settings() const {
-  return {{"kind", kTransformerKind}, {"max_tokens", tokenizer_.max_tokens()}};
+  return {
+      {"kind", kTransformerKind}, {"max_tokens", tokenizer_.max_tokens()}, {"int8", use_ == Use::tolerant_prediction}};
 }
 
 void TransformerScorer::save(const Path& folder, const LabelNames& labels) const {
@@ -58,8 +58,9 @@ std::shared_ptr<const Scorer> load_transformer(const Path& folder, const Json& s
   const EncoderConfig config = read_config(folder);
   const Classifier classifier(config, static_cast<std::int64_t>(labels), stored_weights(folder),
                               make_ops(device, Use::prediction));
-  return std::make_shared<TransformerScorer>(ReportTokenizer(folder, config, settings.at("max_tokens")), classifier,
-                                             device);
+  return std::make_shared<TransformerScorer>(
+      ReportTokenizer(folder, config, settings.at("max_tokens")), classifier, device,
+      settings.value("int8", false) ? Use::tolerant_prediction : Use::prediction);
 }
 
 }  // namespace interlock

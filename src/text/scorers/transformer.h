@@ -32,8 +32,8 @@ std::vector<Tokens> tokens_of(const std::vector<Encoding>& encodings);
 
 class TransformerScorer final : public Scorer {
  public:
-  // Scores with the classifier's weights as they are now.
-  TransformerScorer(ReportTokenizer tokenizer, const Classifier& classifier, const DeviceOptions& device);
+  // Scores with the classifier's weights as they are now. `use` says whether validation has allowed int8.
+  TransformerScorer(ReportTokenizer tokenizer, const Classifier& classifier, const DeviceOptions& device, Use use);
 
   Matrix<float> logits(std::span<const std::string> texts, const Progress& progress) const override;
   Json settings() const override;
@@ -42,6 +42,7 @@ class TransformerScorer final : public Scorer {
  private:
   ReportTokenizer tokenizer_;
   Classifier classifier_;
+  Use use_;
 };
 
 }  // namespace interlock

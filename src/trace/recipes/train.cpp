@@ -89,7 +89,6 @@ std::string start_perception(Course& course, const DeviceOptions& device, TraceM
   if (options.network.empty()) options.network = options.follows_paper() ? "resnet18" : "small";
   if (options.network == "resnet18") options.network = "timm/resnet18.a1_in1k";
   const Backbone backbone = options.network == "small" ? Backbone::small : Backbone::resnet18;
-  const at::Device place = make_ops(device, Use::training)->device();
   const Pretrained start = backbone == Backbone::small
                                ? Pretrained()
                                : fetch_pretrained(options.network, {kWeightsFile}, {}, course.progress);
@@ -99,7 +98,7 @@ std::string start_perception(Course& course, const DeviceOptions& device, TraceM
   model.perception = std::make_shared<Perception>(
       choose_senses(training.files, {backbone, options.image_size, options.sample_rate}), model.classes.names.size(),
       backbone == Backbone::small ? fresh_weights(options.seed) : pretrained_perception(start.folder, options.seed),
-      place);
+      device, Use::training);
   return start.revision;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/neural/checkpoints.h"
+#include "cli/models/checkpoints.h"
 
 #include "base/error.h"
 #include "cli/signals.h"

@@ -1,4 +1,4 @@
-#include "cli/neural/text_actions.h"
+#include "cli/models/text_actions.h"
 
 #include <fmt/ranges.h>
 
@@ -6,7 +6,7 @@
 
 #include "base/stopwatch.h"
 #include "cli/console.h"
-#include "cli/neural/checkpoints.h"
+#include "cli/models/checkpoints.h"
 #include "cli/rules_input.h"
 #include "cli/rules_output.h"
 #include "data/reports/arff.h"
@@ -101,18 +101,19 @@ Rules expert_rules(const TextRequest& request, const Progress& progress) {
   return rules;
 }
 
-}  // namespace
-
 void train_text(const TextRequest& request) {
   const Stopwatch watch;
-  const Progress progress = console_progress();
+  const bool leads = request.device.team.rank == 0;
+  const Progress progress = leads ? console_progress() : Progress();
   const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
 
   const Rules rules = expert_rules(request, progress);
   Needs needs = kCoded;
   needs.dates = true;
-  const Reports reports = load_reports(request.data, request.reading, needs);
+  const Reports reports = read_reports(request.data, request.reading, needs);
+  std::ranges::for_each(reports.notes, progress.note);
   const Training training = train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
+  if (!leads) return;
   save_text_model(training.model, request.output, request.saving.replacing());
   fs::remove(checkpoints.file);
 
@@ -176,6 +177,12 @@ void monitor_text(const TextRequest& request) {
   require_same_kind(model.reads_features, reports.are_features);
   const std::vector<RankedGroup> groups = rank_groups(model, rules, reports, request.sequences, progress);
   request.json ? print_json(ranking_json(groups, reports)) : print_ranking(groups, reports);
+}
+
+}  // namespace
+
+TextActions text_actions() {
+  return {.train = train_text, .evaluate = evaluate_text, .predict = predict_text, .monitor = monitor_text};
 }
 
 }  // namespace interlock::cli

@@ -1,12 +1,11 @@
-#include "cli/neural/text_actions.h"
-#include "cli/neural/trace_actions.h"
+#include "cli/models/text_actions.h"
+#include "cli/models/trace_actions.h"
 
 int main(int argc, char** argv) {
   using namespace interlock::cli;
   interlock::keep_freed_memory();
   return run_program(argc, argv, [](Command program) {
-    add_text_commands(
-        program, {.train = train_text, .evaluate = evaluate_text, .predict = predict_text, .monitor = monitor_text});
+    add_text_commands(program, text_actions());
     add_trace_commands(program, {.synthesise = synthesise_stimuli,
                                  .train = train_traces,
                                  .evaluate = evaluate_traces,

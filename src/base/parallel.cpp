@@ -1,14 +1,16 @@
-#include "neural/kernels/parallel.h"
+#include "base/parallel.h"
 
 #include <omp.h>
 
 #include <exception>
 
-namespace interlock::kernels {
+#include "base/option_checks.h"
+
+namespace interlock {
 
 void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& body) {
   std::exception_ptr error;
-#pragma omp parallel
+#pragma omp parallel if (count > 1)
   {
     const OneThread nested;
 #pragma omp for schedule(dynamic) nowait
@@ -26,7 +28,12 @@ void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& b
 
 int thread_count() { return omp_get_max_threads(); }
 
+void use_threads(int count) {
+  require_within("threads", count, 0, 1024);
+  if (count > 0) omp_set_num_threads(count);
+}
+
 OneThread::OneThread() { omp_set_num_threads(1); }
 OneThread::~OneThread() { omp_set_num_threads(before_); }
 
-}  // namespace interlock::kernels
+}  // namespace interlock

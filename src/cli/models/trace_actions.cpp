@@ -1,4 +1,4 @@
-#include "cli/neural/trace_actions.h"
+#include "cli/models/trace_actions.h"
 
 #include <fmt/ranges.h>
 
@@ -7,7 +7,7 @@
 #include "base/option_checks.h"
 #include "base/stopwatch.h"
 #include "cli/console.h"
-#include "cli/neural/checkpoints.h"
+#include "cli/models/checkpoints.h"
 #include "trace/data/sequence_file.h"
 #include "trace/recipes/train.h"
 #include "trace/synthesise.h"

@@ -3,13 +3,16 @@
 #include <cstdint>
 #include <functional>
 
-namespace interlock::kernels {
+namespace interlock {
 
 // Calls `body` with each index below `count`, on OpenMP's threads, and rethrows an exception of any of them.
 // Libraries called from `body` run on that one thread.
 void parallel_for(std::int64_t count, const std::function<void(std::int64_t index)>& body);
 
 int thread_count();
+
+// Sets that for the calling thread. 0 leaves it at every core.
+void use_threads(int count);
 
 // While it lives, libraries that the calling thread uses see one thread.
 class OneThread {
@@ -26,4 +29,4 @@ class OneThread {
 constexpr std::int64_t divide_up(std::int64_t count, std::int64_t unit) { return (count + unit - 1) / unit; }
 constexpr std::int64_t round_up(std::int64_t count, std::int64_t unit) { return divide_up(count, unit) * unit; }
 
-}  // namespace interlock::kernels
+}  // namespace interlock

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "cli/text_commands.h"
+
+namespace interlock::cli {
+
+TextActions text_actions();
+
+}  // namespace interlock::cli

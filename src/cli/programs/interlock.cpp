@@ -1,0 +1,52 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+#include "base/error.h"
+#include "cli/groups.h"
+#include "cli/text_commands.h"
+#include "cli/trace_commands.h"
+#include "neural/encoders/config.h"
+
+namespace {
+
+// Replaces this process with the named program of libexec, which reads the same arguments.
+[[noreturn]] void hand_over(std::string_view helper, char** argv) {
+  const interlock::Path program = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
+                                  "libexec" / fmt::format("interlock-{}", helper);
+  ::execv(program.c_str(), argv);
+  throw interlock::Failure("this command needs {}, which a build without {} lacks: {}", program.string(),
+                           helper == "mpi" ? "MPI" : "libtorch", std::generic_category().message(errno));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace interlock::cli;
+  return run_program(argc, argv, [argc, argv](Command program) {
+    // Defining commands is a good part of starting, so a line that names a group gets only that one.
+    constexpr std::array<std::string_view, 5> kGroups{"data", "rules", "ltl", "trace", "text"};
+    const std::string_view first = argc > 1 ? argv[1] : "";
+    const auto wanted = [&](std::string_view group) {
+      return first == group || std::ranges::count(kGroups, first) == 0;
+    };
+    if (wanted("data")) add_data_commands(program);
+    if (wanted("rules")) add_rules_commands(program);
+    if (wanted("ltl")) {
+      const Command ltl = program.group("ltl", "Compile temporal properties, and check logs against them");
+      add_ltl_compile(ltl);
+      add_ltl_check(ltl);
+    }
+    const auto neural = [argv](const auto& /*request*/) { hand_over("neural", argv); };
+    if (wanted("trace")) add_trace_commands(program, {neural, neural, neural, neural});
+    const auto train = [argv](const TextRequest& request) {
+      hand_over(launched_processes() > 1 ? "mpi" : request.training.uses_ngrams() ? "ngrams" : "neural", argv);
+    };
+    const auto use = [argv](const TextRequest& request) {
+      hand_over(std::filesystem::exists(request.model / interlock::kConfigFile) ? "neural" : "ngrams", argv);
+    };
+    if (wanted("text")) add_text_commands(program, {.train = train, .evaluate = use, .predict = use, .monitor = use});
+  });
+}

@@ -1,0 +1,6 @@
+#include "cli/models/text_actions.h"
+
+int main(int argc, char** argv) {
+  using namespace interlock::cli;
+  return run_program(argc, argv, [](Command program) { add_text_commands(program, text_actions()); });
+}
