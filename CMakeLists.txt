@@ -1,8 +1,12 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  include(cmake/Wheel.cmake)
+endif()
 project(interlock VERSION 0.1.0 LANGUAGES CXX)
 
 option(INTERLOCK_NEURAL "Build the layers that need libtorch" ON)
 option(INTERLOCK_MPI "Build training over MPI" OFF)
+option(INTERLOCK_BINDINGS "Build the Python package" OFF)
 option(INTERLOCK_TESTS "Build the tests and benchmarks" OFF)
 option(INTERLOCK_CORE_ONLY "Build only the encoders and the training loop, from libtorch and header-only libraries" OFF)
 
@@ -20,6 +24,10 @@ endif()
 foreach(layer IN LISTS layers)
   add_subdirectory(src/${layer})
 endforeach()
+
+if(NOT INTERLOCK_CORE_ONLY)
+  include(Install)
+endif()
 
 if(INTERLOCK_TESTS)
   enable_testing()

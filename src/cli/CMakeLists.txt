@@ -20,6 +20,7 @@ function(interlock_helper name)
   set_target_properties(interlock-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
   target_link_libraries(interlock-${name} PRIVATE interlock_text_actions ${ARGN})
   add_dependencies(interlock interlock-${name})
+  set_property(GLOBAL APPEND PROPERTY INTERLOCK_HELPERS interlock-${name})
 endfunction()
 
 interlock_helper(ngrams interlock::ngrams)
