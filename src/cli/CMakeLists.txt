@@ -29,6 +29,13 @@ if(INTERLOCK_NEURAL)
   target_sources(interlock-neural PRIVATE models/trace_actions.cpp)
 endif()
 
+add_library(interlock_serve_action OBJECT models/serve_action.cpp)
+target_link_libraries(interlock_serve_action PUBLIC interlock::cli interlock::server)
+interlock_helper(serve interlock_serve_action interlock::server interlock::ngrams)
+if(INTERLOCK_NEURAL)
+  interlock_helper(serve-neural interlock_serve_action interlock::server interlock::text interlock::trace)
+endif()
+
 if(INTERLOCK_NEURAL AND INTERLOCK_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI REQUIRED COMPONENTS CXX)

@@ -59,6 +59,7 @@ template Command& Command::required(const std::string&, Path&, const std::string
 template Command& Command::required(const std::string&, std::vector<Path>&, const std::string&);
 template Command& Command::optional(const std::string&, std::string&, const std::string&);
 template Command& Command::optional(const std::string&, Path&, const std::string&);
+template Command& Command::optional(const std::string&, std::vector<Path>&, const std::string&);
 template Command& Command::option(const std::string&, bool&, const std::string&);
 template Command& Command::option(const std::string&, int&, const std::string&);
 template Command& Command::option(const std::string&, std::size_t&, const std::string&);

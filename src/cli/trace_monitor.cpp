@@ -7,21 +7,12 @@
 
 #include "base/stopwatch.h"
 #include "cli/console.h"
+#include "cli/monitored_property.h"
 #include "cli/signals.h"
 #include "cli/trace_commands.h"
-#include "monitor/knowledge.h"
 
 namespace interlock::cli {
 namespace {
-
-Automaton automaton_of_spec(const TraceRequest& arguments) {
-  const FormulaInput& property = arguments.property;
-  if (property.syntax != FormulaInput().syntax) throw InputError("a spec names its syntax itself, under `syntax`");
-  if (arguments.spec.extension() == ".ltl" || !std::filesystem::exists(arguments.spec)) {
-    throw InputError(Location{arguments.spec}, "no spec is here; give a formula with --formula, or its file with -f");
-  }
-  return compile_knowledge(read_spec(arguments.spec), property.options(), console_progress()).automaton;
-}
 
 bool arrives_soon() {
   constexpr int kMilliseconds = 200;
@@ -103,11 +94,7 @@ void monitor_input(const Property& property, const TraceRequest& request, std::v
 
 void monitor_property(const TraceRequest& request) {
   if (request.spec.empty() != request.property.given()) throw InputError("give one of SPEC, --formula and -f");
-  if (!request.property.given()) return monitor_input(Filter(automaton_of_spec(request)), request);
-  const Formula formula = request.property.formula();
-  CompileOptions options = request.property.options();
-  options.tick = choose_tick(formula, request.monitoring.watching.times.tick);
-  monitor_input(within_budget([&] { return Property(formula, options); }), request);
+  monitor_input(monitored_property(request.spec, request.property, request.monitoring), request);
 }
 
 }  // namespace interlock::cli

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "cli/groups.h"
+#include "cli/serve_command.h"
 #include "cli/text_commands.h"
 #include "cli/trace_commands.h"
 #include "neural/encoders/config.h"
@@ -27,7 +28,7 @@ int main(int argc, char** argv) {
   using namespace interlock::cli;
   return run_program(argc, argv, [argc, argv](Command program) {
     // Defining commands is a good part of starting, so a line that names a group gets only that one.
-    constexpr std::array<std::string_view, 5> kGroups{"data", "rules", "ltl", "trace", "text"};
+    constexpr std::array<std::string_view, 6> kGroups{"data", "rules", "ltl", "trace", "text", "serve"};
     const std::string_view first = argc > 1 ? argv[1] : "";
     const auto wanted = [&](std::string_view group) {
       return first == group || std::ranges::count(kGroups, first) == 0;
@@ -41,6 +42,13 @@ int main(int argc, char** argv) {
     }
     const auto neural = [argv](const auto& /*request*/) { hand_over("neural", argv); };
     if (wanted("trace")) add_trace_commands(program, {neural, neural, neural, neural});
+    const auto serve = [argv](const ServeRequest& request) {
+      const auto has_network = [](const interlock::Path& model) {
+        return is_trace_model(model) || std::filesystem::exists(model / interlock::kConfigFile);
+      };
+      hand_over(std::ranges::any_of(request.models, has_network) ? "serve-neural" : "serve", argv);
+    };
+    if (wanted("serve")) add_serve_command(program, serve);
     const auto train = [argv](const TextRequest& request) {
       hand_over(launched_processes() > 1 ? "mpi" : request.training.uses_ngrams() ? "ngrams" : "neural", argv);
     };

@@ -90,7 +90,7 @@ void Monitor::answer(const Line& line, std::string& answers) {
       report(fmt::format("the stream {} is not open, so it cannot end", line.stream), answers += '{');
       return;
     }
-    if (streams_.size() == options_.max_streams) {
+    if (is_full()) {
       throw InputError(R"(the limit of {} open streams is reached; end one with "end": true, or raise --max-streams)",
                        options_.max_streams);
     }

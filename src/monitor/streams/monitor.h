@@ -48,6 +48,11 @@ class Monitor {
   // Takes that up again. Throws an InputError if the file is damaged, or is of another property or tick.
   void restore(const Path& file);
 
+  std::size_t open_streams() const { return streams_.size(); }
+  bool is_full() const { return streams_.size() >= options_.max_streams; }
+  // Of a stream that a string names.
+  bool is_open(const std::string& stream) const { return streams_.contains('"' + stream); }
+
   std::uint64_t faults() const { return faults_; }
   // A strict monitor takes no more lines after a fault.
   bool stopped() const { return options_.strict && faults_ > 0; }

@@ -1,0 +1,27 @@
+// `serve` for any model.
+#include "cli/models/serve_action.h"
+#include "trace/model.h"
+
+namespace interlock::cli {
+namespace {
+
+PerceivedProperty load_trace(const Path& folder, DeviceOptions device) {
+  device.precision = "float32";
+  const auto model = std::make_shared<const TraceModel>(load_trace_model(folder, device));
+  std::vector<Sensor> sensors = sensors_of(*model, {});
+  for (Sensor& sensor : sensors) {
+    if (sensor) sensor = [model, inner = sensor](std::string_view name) { return inner(name); };
+  }
+  return {Filter(model->knowledge.automaton, model->prior), std::move(sensors)};
+}
+
+}  // namespace
+}  // namespace interlock::cli
+
+int main(int argc, char** argv) {
+  using namespace interlock::cli;
+  interlock::keep_freed_memory();
+  return run_program(argc, argv, [](Command program) {
+    add_serve_command(program, [](const ServeRequest& request) { serve(request, load_trace); });
+  });
+}

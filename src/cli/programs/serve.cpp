@@ -1,0 +1,12 @@
+// `serve` for n-gram models, specs and formulas, which need no libtorch.
+#include "cli/models/serve_action.h"
+
+int main(int argc, char** argv) {
+  using namespace interlock::cli;
+  const TraceLoader refuse = [](const interlock::Path& folder, const auto& /*device*/) -> PerceivedProperty {
+    throw interlock::InputError(interlock::Location{folder}, "a trace model needs libtorch; run `interlock serve`");
+  };
+  return run_program(argc, argv, [&](Command program) {
+    add_serve_command(program, [&](const ServeRequest& request) { serve(request, refuse); });
+  });
+}

@@ -1,0 +1,49 @@
+#include "data/reports/coded_rows.h"
+#include "server/report_batch.h"
+
+namespace interlock::server {
+namespace {
+
+constexpr const char* kPredictions = R"({
+  "type": "object", "required": ["predictions"],
+  "properties": {"predictions": {"type": "array", "items": {
+    "type": "object", "required": ["id", "labels", "scores"],
+    "description": "A row of `text predict`. A report with no text has null labels and scores.",
+    "properties": {
+      "id": {"type": ["string", "number"]},
+      "labels": {"type": ["array", "null"], "items": {"type": "string"}},
+      "scores": {"type": ["object", "null"], "additionalProperties": {"type": "number"}},
+      "rule_changes": {"type": "array", "items": {"type": "object", "properties": {
+        "label": {"type": "string"}, "change": {"enum": ["added", "removed"]},
+        "rules": {"type": "array", "items": {"type": "string"}}}}}}}}}})";
+
+Reply answer_predict(Service& service, const Call& call) {
+  const Coder& coder = service.text_for(call).coder;
+  ReportBatch batch = read_batch(call, service);
+  const Predictions answers = service.worker.predict(coder, std::move(batch.texts));
+  const std::unique_ptr<RowFormat> format = json_lines_format(coder.names.list(), coder.applies_rules);
+  std::string body = R"({"predictions":[)";
+  for (const ReportBatch::Entry& entry : batch.entries) {
+    std::optional<Answer> answer;
+    if (entry.text) {
+      answer = {answers.scores.row(*entry.text), answers.labels.row(*entry.text)};
+      if (coder.applies_rules) answer->changes = answers.changes[*entry.text];
+    }
+    body.append(body.back() == '[' ? R"({"id":)" : R"(,{"id":)").append(entry.id).append(format->end_row(answer));
+  }
+  return {std::move(body) + "]}\n"};
+}
+
+}  // namespace
+
+void add_text_routes(Routes& routes, Service& service) {
+  routes.push_back({.method = "POST",
+                    .path = "/v1/predict",
+                    .summary = "Code reports",
+                    .query = model_query(),
+                    .request = {ReportBatch::kSchema},
+                    .response = {kPredictions},
+                    .answer = std::bind_front(answer_predict, std::ref(service))});
+}
+
+}  // namespace interlock::server
