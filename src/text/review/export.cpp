@@ -1,0 +1,68 @@
+#include "text/review/export.h"
+
+#include <fmt/ranges.h>
+
+#include <nlohmann/json.hpp>
+#include <ranges>
+
+#include "base/error.h"
+#include "base/names.h"
+#include "data/reports/label_cells.h"
+#include "data/tables/writing.h"
+
+namespace interlock {
+namespace {
+
+// "a; b", or a JSON list where a reader could split the names elsewhere or take them for something else.
+std::string label_cell(const std::vector<std::string>& labels) {
+  const std::string plain = fmt::format("{}", fmt::join(labels, "; "));
+  const bool reads_back = split_list(plain, ";") == labels && !is_formula(plain) && !parse_flag(plain) &&
+                          plain.find_first_of("[{") != 0 &&
+                          (labels.size() > 1 || plain.find_first_of(",|\n") == std::string::npos);
+  return labels.empty() || reads_back ? plain : Json(labels).dump();
+}
+
+}  // namespace
+
+ExportFormat export_format(const Path& file) {
+  const std::string extension = name_key(file.extension().string());
+  if (extension == ".csv") return ExportFormat::csv;
+  if (extension == ".jsonl") return ExportFormat::json_lines;
+  throw InputError(Location{file}, "the output's name must end in .jsonl or .csv");
+}
+
+ReviewExport export_reviews(const ReviewLog& log, ExportFormat format) {
+  const std::vector<ReviewedReport> reviewed = log.reviewed();
+  std::string bytes = format == ExportFormat::csv ? "id,text,labels,reviewed_by,reviewed_at,sample\n" : "";
+  for (const auto& [report, decision] : std::views::reverse(reviewed)) {
+    const std::vector<std::string> labels = decision.labels.value_or(std::vector<std::string>());
+    if (format == ExportFormat::csv) {
+      bytes += fmt::format("{},{},{},{},{},{}", csv_cell(report.id), csv_cell(report.text), csv_cell(label_cell(labels)),
+                           csv_cell(decision.reviewed_by), csv_cell(decision.reviewed_at), report.triage.sample());
+    } else {
+      const Json row{{"id", report.id},
+                     {"text", report.text},
+                     {"labels", labels},
+                     {"reviewed_by", decision.reviewed_by},
+                     {"reviewed_at", decision.reviewed_at},
+                     {"sample", report.triage.sample()}};
+      bytes += row.dump(-1, ' ', false, Json::error_handler_t::replace);
+    }
+    bytes += '\n';
+  }
+  return {std::move(bytes), reviewed.size()};
+}
+
+Json to_json(const ReviewCounts& counts) {
+  const auto json_of = [](const ReviewCounts::Sample& sample) {
+    return Json{{"reports", sample.reports}, {"reviewed", sample.reviewed}, {"corrected", sample.corrected}};
+  };
+  const auto& [random, doubtful] = counts;
+  Json all = json_of({random.reports + doubtful.reports, random.reviewed + doubtful.reviewed,
+                      random.corrected + doubtful.corrected});
+  all["random"] = json_of(random);
+  all["doubtful"] = json_of(doubtful);
+  return all;
+}
+
+}  // namespace interlock

@@ -1,0 +1,2 @@
+interlock_tests(review)
+add_dependencies(review_tests interlock)
