@@ -24,6 +24,7 @@ function(interlock_helper name)
 endfunction()
 
 interlock_helper(ngrams interlock::ngrams)
+interlock_helper(review interlock::ngrams interlock::review)
 if(INTERLOCK_NEURAL)
   interlock_helper(neural interlock::text interlock::trace)
   target_sources(interlock-neural PRIVATE models/trace_actions.cpp)

@@ -5,6 +5,7 @@ interlock_find(boost_headers HEADER boost/unordered/unordered_flat_map.hpp)
 
 interlock_sources(common)
 list(REMOVE_ITEM common ${transformers} without_transformers.cpp)
+list(FILTER common EXCLUDE REGEX "^review/")
 add_library(interlock_text_objects OBJECT ${common})
 target_link_libraries(interlock_text_objects PRIVATE ${needs} utf8proc boost_headers)
 

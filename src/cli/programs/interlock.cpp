@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "cli/groups.h"
+#include "cli/review_commands.h"
 #include "cli/serve_command.h"
 #include "cli/text_commands.h"
 #include "cli/trace_commands.h"
@@ -56,5 +57,7 @@ int main(int argc, char** argv) {
       hand_over(std::filesystem::exists(request.model / interlock::kConfigFile) ? "neural" : "ngrams", argv);
     };
     if (wanted("text")) add_text_commands(program, {.train = train, .evaluate = use, .predict = use, .monitor = use});
+    const auto review = [argv](const ReviewRequest& /*request*/) { hand_over("review", argv); };
+    if (wanted("review")) add_review_commands(program, {review, review});
   });
 }

@@ -16,9 +16,8 @@ void status(const ReviewRequest& request) {
                                     std::to_string(sample.reviewed - sample.corrected),
                                     std::to_string(sample.corrected)};
   };
-  print_table({{"sample", "waiting", "accepted", "corrected"},
-               row("doubtful", counts.doubtful),
-               row("random", counts.random)});
+  print_table(
+      {{"sample", "waiting", "accepted", "corrected"}, row("doubtful", counts.doubtful), row("random", counts.random)});
 }
 
 void export_decisions(const ReviewRequest& request) {

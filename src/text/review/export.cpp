@@ -37,8 +37,9 @@ ReviewExport export_reviews(const ReviewLog& log, ExportFormat format) {
   for (const auto& [report, decision] : std::views::reverse(reviewed)) {
     const std::vector<std::string> labels = decision.labels.value_or(std::vector<std::string>());
     if (format == ExportFormat::csv) {
-      bytes += fmt::format("{},{},{},{},{},{}", csv_cell(report.id), csv_cell(report.text), csv_cell(label_cell(labels)),
-                           csv_cell(decision.reviewed_by), csv_cell(decision.reviewed_at), report.triage.sample());
+      bytes +=
+          fmt::format("{},{},{},{},{},{}", csv_cell(report.id), csv_cell(report.text), csv_cell(label_cell(labels)),
+                      csv_cell(decision.reviewed_by), csv_cell(decision.reviewed_at), report.triage.sample());
     } else {
       const Json row{{"id", report.id},
                      {"text", report.text},
@@ -58,8 +59,8 @@ Json to_json(const ReviewCounts& counts) {
     return Json{{"reports", sample.reports}, {"reviewed", sample.reviewed}, {"corrected", sample.corrected}};
   };
   const auto& [random, doubtful] = counts;
-  Json all = json_of({random.reports + doubtful.reports, random.reviewed + doubtful.reviewed,
-                      random.corrected + doubtful.corrected});
+  Json all = json_of(
+      {random.reports + doubtful.reports, random.reviewed + doubtful.reviewed, random.corrected + doubtful.corrected});
   all["random"] = json_of(random);
   all["doubtful"] = json_of(doubtful);
   return all;

@@ -13,7 +13,8 @@ namespace interlock {
 namespace {
 
 // Of the tables `r` and `d`, in the order that the two readers below expect.
-constexpr const char* kReportColumns = "r.number, r.id, r.text, r.source, r.sample, r.doubt, r.broken_rules, r.priority";
+constexpr const char* kReportColumns =
+    "r.number, r.id, r.text, r.source, r.sample, r.doubt, r.broken_rules, r.priority";
 constexpr int kReportWidth = 8;
 constexpr const char* kDecisionColumns = "d.number, d.report, d.labels, d.suggested, d.reviewed_by, d.reviewed_at";
 
@@ -109,13 +110,15 @@ std::optional<ReviewDecision> ReviewLog::record(const ReviewDecision& decision, 
 
 std::optional<LoggedReport> ReviewLog::find(std::int64_t report) const {
   const std::scoped_lock lock(mutex_);
-  auto row = database_.query(fmt::format("SELECT {} FROM reports AS r WHERE number = ?", kReportColumns).c_str(), report);
+  auto row =
+      database_.query(fmt::format("SELECT {} FROM reports AS r WHERE number = ?", kReportColumns).c_str(), report);
   return row.next() ? std::optional(report_in(row)) : std::nullopt;
 }
 
 std::vector<ReviewDecision> ReviewLog::history(std::int64_t report) const {
   const std::scoped_lock lock(mutex_);
-  const std::string sql = fmt::format("SELECT {} FROM decisions AS d WHERE report = ? ORDER BY number", kDecisionColumns);
+  const std::string sql =
+      fmt::format("SELECT {} FROM decisions AS d WHERE report = ? ORDER BY number", kDecisionColumns);
   std::vector<ReviewDecision> decisions;
   for (auto rows = database_.query(sql.c_str(), report); rows.next();)
     decisions.push_back(decision_in(rows, 0, database_.path()));
@@ -150,8 +153,10 @@ ReviewCounts ReviewLog::counts() const {
   auto rows = database_.query(
       "SELECT sample, count(*), count(d.number), total(d.labels <> d.suggested)"
       " FROM reports AS r LEFT JOIN standing AS d ON d.report = r.number GROUP BY sample");
-  while (rows.next())
-    (rows.text(0) == "random" ? counts.random : counts.doubtful) = {rows.integer(1), rows.integer(2), rows.integer(3)};
+  while (rows.next()) {
+    ReviewCounts::Sample& sample = rows.text(0) == "random" ? counts.random : counts.doubtful;
+    sample = ReviewCounts::Sample{rows.integer(1), rows.integer(2), rows.integer(3)};
+  }
   return counts;
 }
 

@@ -8,9 +8,9 @@ namespace interlock {
 class RuleBook {
  public:
   struct Verdict {
-    Rules broken;               // Hard and soft.
-    std::vector<Truth> nearest; // The fewest changes away that the hard rules and the program allow.
-    bool is_allowed = true;     // So `nearest` is the labels themselves.
+    Rules broken;                // Hard and soft.
+    std::vector<Truth> nearest;  // The fewest changes away that the hard rules and the program allow.
+    bool is_allowed = true;      // So `nearest` is the labels themselves.
   };
 
   RuleBook(Rules rules, LabelNames names, UserProgram program = {});

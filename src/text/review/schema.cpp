@@ -84,7 +84,8 @@ Database open_or_create_review_database(const Path& path, const LabelNames& labe
     if (database.number("SELECT count(*) FROM sqlite_schema") > 0 || fs::file_size(path) > 0) return;
     fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
     database.execute(kSchema);
-    database.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplication, kVersion).c_str());
+    database.execute(
+        fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplication, kVersion).c_str());
     for (const std::string& name : labels.list()) database.query("INSERT INTO labels VALUES (?)", name).next();
   });
   require_known_version(database);

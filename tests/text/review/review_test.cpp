@@ -154,7 +154,7 @@ TEST_CASE("a log of version 1 opens") {
   CHECK(log.history(1).size() == 2);
   CHECK(export_reviews(log, ExportFormat::csv).bytes ==
         "id,text,labels,reviewed_by,reviewed_at,sample\n"
-        "A1,The galley filled with smoke.,Fire; Smoke,Bo,2026-03-02T09:30:00Z,doubtful\n"
+        "A1,The galley filled with smoke.,\"Fire; Smoke\",Bo,2026-03-02T09:30:00Z,doubtful\n"
         "A2,'=1+1,,'@Ada,2026-03-02T09:31:00Z,random\n");
 }
 

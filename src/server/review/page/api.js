@@ -7,35 +7,11 @@ export class Refusal extends Error {
   }
 }
 
-let askingForToken = null;
-
-// Requests that are refused together wait for the one answer.
-function askForToken() {
-  askingForToken ??= new Promise((resolve) => {
-    const dialog = document.getElementById("token-dialog");
-    const input = document.getElementById("token");
-    dialog.addEventListener("close", () => {
-      if (input.validity.valid) sessionStorage.setItem("token", input.value.trim());
-      input.value = "";
-      askingForToken = null;
-      resolve();
-    }, { once: true });
-    dialog.showModal();
-  });
-  return askingForToken;
-}
-
 async function request(path, type, body) {
-  const token = sessionStorage.getItem("token");
-  const headers = { ...(type && { "Content-Type": type }), ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(`/review/${path}`, { method: type ? "POST" : "GET", headers, body }).catch(() => {
+  const response = await fetch(`${location.origin}/review/${path}`, type && { method: "POST", headers: { "Content-Type": type }, body }).catch(() => {
     throw new Refusal(0, "The server does not answer. Your saved decisions are safe; try again when it is back.");
   });
   if (response.ok) return response;
-  if (response.status === 401) {
-    await askForToken();
-    return request(path, type, body);
-  }
   const answer = await response.json().catch(() => ({}));
   throw new Refusal(response.status, answer.error ?? `The server answered ${response.status}.`);
 }

@@ -185,9 +185,7 @@ async function load(event) {
     Object.assign(byId("load-result"), { textContent: text, className: tone });
     say(text.split("\n")[0], tone);
   };
-  const options = [...new FormData(byId("load-form"))]
-    .flatMap(([key, value]) => (key === "text" ? value.split(";") : [value]).map((part) => [key, part.trim()]))
-    .filter(([, value]) => value);
+  const options = [...new FormData(byId("load-form"))].filter(([, value]) => value);
   const update = () => run(() => (state.report ? refresh().then(draw) : openNext()));
   const watch = setInterval(update, 2000);
   byId("load-start").disabled = true;
