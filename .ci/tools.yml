@@ -20,6 +20,7 @@ dependencies:
       - matplotlib==3.11.2
       - problog==2.2.9
       - reelay==25.0.0
+      - selenium==4.51.0
       - sentencepiece==0.2.1
       - protobuf==6.33.0
       - soundfile==0.14.0

@@ -12,6 +12,7 @@ void add_serve_command(Command program, const std::function<void(const ServeRequ
                                   "interlock serve model --formula 'G(alarm -> F reset)' --port 8080");
   serve.optional("MODEL", request->models, "Text models, trace models and specs, each served under its name")
       .options(request->server)
+      .options(request->reviewing)
       .option("enforce", request->enforce, "Rules that no prediction breaks: hard, all or none")
       .options(request->device)
       .optional("--formula", request->property.text, "An LTLf formula to monitor, under the name \"formula\"");

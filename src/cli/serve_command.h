@@ -4,6 +4,7 @@
 #include "monitor/streams/monitor.h"
 #include "neural/ops/device_options.h"
 #include "server/options.h"
+#include "server/review/options.h"
 
 namespace interlock::cli {
 
@@ -11,6 +12,7 @@ struct ServeRequest {
   std::vector<Path> models;
   FormulaInput property;
   server::ServerOptions server;
+  server::ReviewOptions reviewing;
   DeviceOptions device;
   std::string enforce = "hard";
   MonitorOptions monitoring;

@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "cli/monitored_property.h"
 #include "cli/signals.h"
+#include "server/review/review_routes.h"
 #include "server/server.h"
 #include "server/stimuli.h"
 
@@ -77,9 +78,12 @@ void serve(const ServeRequest& request, const TraceLoader& load_trace) {
   server::Routes routes;
   server::add_text_routes(routes, service);
   server::add_monitor_routes(routes, service);
+  const bool reviews = !request.reviewing.review.empty();
+  if (reviews) server::add_review_routes(routes, service, request.reviewing);
 
   if (interrupted()) return;  // The first call starts to listen for signals.
   request.json ? print_json({{"url", api.url()}, {"port", api.port()}}) : fmt::print("Listening on {}\n", api.url());
+  if (reviews && !request.json) fmt::print("Review at {}/review\n", api.url());
   std::fflush(stdout);
   api.run(std::move(routes), interrupted);
   keep_streams(service, request.state, /*restoring=*/false);
