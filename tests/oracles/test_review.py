@@ -286,6 +286,15 @@ def test_acknowledged_decisions_survive_kill_9(serve, tmp_path):
         assert log.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
 
 
+def test_only_the_ids_and_texts_of_a_file_matter(serve):
+    server = serve()
+    rows = "".join(f"{i},{2 if i == 30 else i % 2},Bogus,Report {i}.\n" for i in range(40))
+    file = f"id,engines,labels,text\n{rows}0,1,,Report 0.\n41,1,,\n".encode()
+    assert server("reports", file) == {"added": 40, "known": 1, "without_text": 1, "notes": []}
+    assert server.exported() == []
+    server("reports", b"text\n" + b"a\n" * 100_001, 413)
+
+
 def test_the_server_refuses_what_the_page_would_not_send(serve):
     server = serve("--max-upload", "2000")
     assert server("reports", (EXAMPLES / "new.csv").read_bytes())["added"] == 6
@@ -299,6 +308,7 @@ def test_the_server_refuses_what_the_page_would_not_send(serve):
     server("queue?limit=many", status=400)
     server("export?format=xls", status=400)
     server("reports", b"text\n" + b"words\n" * 400, 413)
+    server("reports?name=a.arff", b"@relation r\n@attribute a {0,1}\n@data\n1\n", 400)
     error = server("reports?name=bad.jsonl", b'{"text": "fine"}\n{"text": "secret', 400)["error"]
     assert error.startswith("bad.jsonl:2") and "secret" not in error
     decision = {"report": 1, "labels": [], "reviewed_by": "Ada"}

@@ -4,7 +4,8 @@
 
 namespace interlock::server {
 
-// Reads the bytes as a file of reports, without putting them on a disk. Errors and notes call the file `name`.
+// The ids and texts in a file's bytes, which are put on no disk. Errors and notes call the file `name`.
+// Throws a Refusal with 413 if there are too many.
 Reports read_upload(std::string_view bytes, const std::string& name, const ReadOptions& options);
 
 }  // namespace interlock::server
