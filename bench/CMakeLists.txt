@@ -6,6 +6,6 @@ if(INTERLOCK_NEURAL)
 endif()
 
 if(NOT INTERLOCK_CORE_ONLY)
-  add_executable(filter_bench filter_bench.cpp)
-  target_link_libraries(filter_bench PRIVATE interlock::monitor)
+  add_executable(library_bench library_bench.cpp)
+  target_link_libraries(library_bench PRIVATE interlock::ngrams interlock::tokenizers)
 endif()

@@ -16,5 +16,5 @@ if(INTERLOCK_NEURAL)
                   PUBLIC ${needs} PRIVATE interlock::neural interlock::tokenizers utf8proc)
 endif()
 
-# Its loops over the labels are vectorised only at this level.
-set_source_files_properties(scorers/linear.cpp PROPERTIES COMPILE_OPTIONS -O3)
+# Their loops over labels and bytes are vectorised only at this level.
+set_source_files_properties(scorers/linear.cpp scorers/ngrams.cpp PROPERTIES COMPILE_OPTIONS -O3)

@@ -1,5 +1,6 @@
 #include "text/report_hash.h"
 
+#include <array>
 #include <string>
 
 #include "base/hash.h"
@@ -7,17 +8,24 @@
 namespace interlock {
 namespace {
 
-std::string letters_of(std::string_view text) {
-  std::string kept;
-  kept.reserve(text.size());
-  for (const char byte : text) {
-    const auto lower = static_cast<char>(byte | 0x20);
-    if (lower >= 'a' && lower <= 'z') {
-      kept += lower;
-    } else if ((byte >= '0' && byte <= '9') || (byte & 0x80) != 0) {
-      kept += byte;
-    }
+// What each byte counts as, or 0.
+constexpr auto kKept = [] {
+  std::array<char, 256> table{};
+  for (int byte = 0; byte < 256; ++byte) {
+    if ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') table[byte] = static_cast<char>(byte | 0x20);
+    if ((byte >= '0' && byte <= '9') || byte >= 0x80) table[byte] = static_cast<char>(byte);
   }
+  return table;
+}();
+
+std::string letters_of(std::string_view text) {
+  std::string kept(text.size(), 0);
+  std::size_t size = 0;
+  for (const unsigned char byte : text) {
+    kept[size] = kKept[byte];
+    size += kKept[byte] != 0 ? 1 : 0;
+  }
+  kept.resize(size);
   return kept;
 }
 

@@ -2,15 +2,10 @@
 
 #include <array>
 
-#include "logic/filter/gradient.h"
 #include "monitor/joint_states.h"
 
 namespace interlock {
 namespace {
-
-void copy_rows(const Matrix<Wide>& from, Matrix<double>& to, Rows rows) {
-  std::ranges::transform(from.values(), to.row(rows.first).begin(), &Wide::to_double);
-}
 
 std::vector<double> acceptance(const Automaton& automaton, const Matrix<double>& states,
                                std::span<const Rows> sequences) {
@@ -58,39 +53,6 @@ Matrix<double> Marginals::operator()(const Matrix<double>& weights) const {
 Matrix<double> Marginals::back(const Matrix<double>& weights, const Matrix<double>& slopes) const {
   Matrix<double> result(0, weights.columns());
   for (std::size_t row = 0; row < weights.rows(); ++row) result.append(back(weights.row(row), slopes.row(row)));
-  return result;
-}
-
-std::vector<Evidence> evidence_of(const Automaton& automaton, const Matrix<double>& weights, Rows rows) {
-  std::vector<Evidence> steps(rows.size(), Evidence(automaton.variables()));
-  for (std::size_t step = 0; step < steps.size(); ++step) {
-    std::span<const double> rest = weights.row(rows.first + step);
-    for (std::size_t i = 0; i < automaton.variables().size(); ++i) {
-      const std::size_t size = automaton.variables()[i].values.size();
-      steps[step].set_distribution(i, rest.first(size));
-      rest = rest.subspan(size);
-    }
-  }
-  return steps;
-}
-
-Matrix<double> filtered(const Filter& filter, const Matrix<double>& weights, std::span<const Rows> sequences) {
-  Matrix<double> states(weights.rows(), filter.automaton().states());
-  for (const Rows rows : sequences) {
-    copy_rows(distributions(filter, evidence_of(filter.automaton(), weights, rows)), states, rows);
-  }
-  return states;
-}
-
-Matrix<double> filtered_back(const Filter& filter, const Matrix<double>& weights, std::span<const Rows> sequences,
-                             const Matrix<double>& slopes) {
-  Matrix<double> result(weights.rows(), weights.columns());
-  for (const Rows rows : sequences) {
-    Matrix<Wide> own(rows.size(), slopes.columns());
-    std::ranges::transform(slopes.values().subspan(rows.first * slopes.columns(), own.values().size()),
-                           own.values().begin(), [](double slope) { return Wide(slope); });
-    copy_rows(gradient(filter, evidence_of(filter.automaton(), weights, rows), own), result, rows);
-  }
   return result;
 }
 

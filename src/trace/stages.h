@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "logic/filter/filter.h"
+#include "logic/filter/batch.h"
 #include "trace/data/sequences.h"
 
 // The logic of a pipeline on plain matrices with a row for each step, forwards and back.
@@ -29,14 +29,6 @@ class Marginals {
   Pass pass_;
   std::size_t roots_;
 };
-
-// A row of `weights` for each step.
-std::vector<Evidence> evidence_of(const Automaton& automaton, const Matrix<double>& weights, Rows rows);
-
-// The distribution over the states after each step of each sequence, as [rows, states].
-Matrix<double> filtered(const Filter& filter, const Matrix<double>& weights, std::span<const Rows> sequences);
-Matrix<double> filtered_back(const Filter& filter, const Matrix<double>& weights, std::span<const Rows> sequences,
-                             const Matrix<double>& slopes);
 
 // What a pipeline makes of some sequences.
 struct Beliefs {

@@ -1,6 +1,7 @@
 #include "neural/kernels/matmul.h"
 
 #include <hwy/aligned_allocator.h>
+#include <hwy/cache_control.h>
 
 #include <algorithm>
 #include <array>
@@ -102,6 +103,9 @@ struct PackedMatrix::Blocks {
       tile(panel, slice).accumulate(band.slices[slice], block(panel, slice), sums);
     }
     for (std::int64_t row = 0; row < band.rows; ++row) {
+      // The rows lie too far apart for the processor to fetch them ahead by itself.
+      const float* ahead = out + std::min(row + 4, band.rows - 1) * shape.columns + first;
+      for (std::int64_t i = 0; i < width; i += 16) hwy::Prefetch(ahead + i);
       const Floats own(&sums[row * width], width);
       if (is_scaled) dequantise(own, band.scales[row], scales, first, bias);
       if (then) activate_in_place(*then, own);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "text/array_file.h"
 #include "text/scorers/linear.h"
 
@@ -67,12 +68,12 @@ Calibrator::Calibrator(const Path& path, std::size_t labels) {
 }
 
 Matrix<float> Calibrator::operator()(Matrix<float> logits) const {
-  for (std::size_t row = 0; row < logits.rows() && !empty(); ++row) {
+  parallel_for(empty() ? 0 : static_cast<std::int64_t>(logits.rows()), [&](std::int64_t row) {
     for (std::size_t label = 0; label < logits.columns(); ++label) {
       logits(row, label) = scalings_(label, 0) * logits(row, label) + scalings_(label, 1);
     }
     if (corrections_.rows() > 0) add_logits(corrections_, features_of(logits.row(row)), logits.row(row));
-  }
+  });
   return logits;
 }
 

@@ -8,10 +8,19 @@
 namespace interlock {
 namespace {
 
+// A report's rows lie anywhere in a matrix that is larger than the cache, so each is fetched some features ahead.
+[[gnu::always_inline]] inline void fetch_ahead(const Matrix<float>& matrix, std::span<const Feature> features,
+                                               std::size_t place) {
+  constexpr std::size_t kAhead = 8;
+  const std::span<const float> row = matrix.row(features[std::min(place + kAhead, features.size() - 1)].index);
+  for (std::size_t i = 0; i < std::min<std::size_t>(row.size(), 128); i += 16) __builtin_prefetch(&row[i]);
+}
+
 // Compiled for AVX2 as well, and chosen at run time.
 [[gnu::target_clones("avx2", "default")]] void gather(const Matrix<float>& weights, std::span<const Feature> features,
                                                       float* __restrict logits) {
-  for (const auto [index, value] : features) {
+  for (std::size_t place = 0; const auto [index, value] : features) {
+    fetch_ahead(weights, features, place++);
     const std::span<const float> row = weights.row(index);
     for (std::size_t label = 0; label < row.size(); ++label) logits[label] += value * row[label];
   }
@@ -19,9 +28,11 @@ namespace {
 
 [[gnu::target_clones("avx2", "default")]] void scatter(const float* __restrict steps, std::span<const Feature> features,
                                                        const Matrix<float>& variances, Matrix<float>& weights) {
-  for (const auto [index, value] : features) {
+  for (std::size_t place = 0; const auto [index, value] : features) {
+    fetch_ahead(variances, features, place++);
     const std::span<float> row = weights.row(index);
     const float* __restrict own = variances.row(index).data();
+#pragma GCC ivdep
     for (std::size_t label = 0; label < row.size(); ++label) row[label] += value * own[label] * steps[label];
   }
 }

@@ -21,16 +21,21 @@ std::uint32_t tagged(std::uint64_t hash, Kind kind) { return static_cast<std::ui
 
 bool is_ascii(char byte) { return (byte & 0x80) == 0; }
 
+// The ASCII bytes of a word, once it is in lower case.
+constexpr auto kIsPlain = [] {
+  std::array<bool, 256> table{};
+  for (const unsigned char byte : std::string_view("abcdefghijklmnopqrstuvwxyz0123456789_")) table[byte] = true;
+  return table;
+}();
+
 struct Character {
   std::size_t length = 1;
   bool in_word = false;
   bool is_word = false;  // Chinese and Japanese are written without spaces.
 };
 
+// Of a text that starts with one that is not ASCII.
 Character next_character(std::string_view text) {
-  if (const char byte = text.front(); is_ascii(byte)) {
-    return {1, ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z') || (byte >= '0' && byte <= '9') || byte == '_'};
-  }
   utf8proc_int32_t code = 0;
   const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code);
   if (length < 1) return {};
@@ -56,33 +61,33 @@ std::vector<std::uint32_t> ngram_hashes(std::string_view text, Pairs pairs) {
   constexpr std::size_t kMostPaired = 128;
   std::vector<std::uint32_t> hashes;
   hashes.reserve(text.size() * 2 / 3);
-  std::string word;
   std::uint64_t previous = 0;  // The stem before, or 0 after a full stop or a semicolon.
-  const auto end_word = [&] {
+  const auto add = [&](std::string_view word) {
     if (word.empty()) return;
-    if (!std::ranges::all_of(word, is_ascii)) word = name_key(word);
     hashes.push_back(tagged(hash64(word), kWord));
-    if (pairs == Pairs::neighbours) {
-      const std::string_view stem = std::string_view(word).substr(0, kStemBytes);
-      if (previous != 0) hashes.push_back(tagged(hash64(stem, previous), kPair));
-      hashes.push_back(tagged(previous = hash64(stem), kStem));
-    }
-    word.clear();
+    if (pairs != Pairs::neighbours) return;
+    const std::string_view stem = word.substr(0, kStemBytes);
+    if (previous != 0) hashes.push_back(tagged(hash64(stem, previous), kPair));
+    hashes.push_back(tagged(previous = hash64(stem), kStem));
   };
-  while (!text.empty()) {
-    const auto [length, in_word, is_word] = next_character(text);
-    if (is_word) end_word();
-    if (in_word) {
-      for (const char byte : text.substr(0, length))
-        word += byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte;
-    } else {
-      end_word();
-      if (text.front() == '.' || text.front() == ';') previous = 0;
+  std::string lower(text);
+  for (char& byte : lower) byte = static_cast<char>(byte + (byte >= 'A' && byte <= 'Z' ? 'a' - 'A' : 0));
+  const char* const end = lower.data() + lower.size();
+  const char* start = lower.data();  // Of the word that is being read.
+  bool is_plain = true;
+  for (const char* at = start; at <= end;) {
+    while (kIsPlain[static_cast<unsigned char>(*at)]) ++at;  // The string ends in a 0.
+    const auto [length, in_word, is_word] = is_ascii(*at) ? Character() : next_character({at, end});
+    if (in_word && !is_word) {
+      is_plain = false;
+      at += length;
+      continue;
     }
-    if (is_word) end_word();
-    text.remove_prefix(length);
+    std::exchange(is_plain, true) ? add({start, at}) : add(name_key({start, at}));
+    if (in_word) add(name_key({at, length}));
+    if (*at == '.' || *at == ';') previous = 0;
+    start = at += length;
   }
-  end_word();
   const std::size_t words = pairs == Pairs::any && hashes.size() <= kMostPaired ? hashes.size() : 0;
   for (std::size_t i = 0; i < words; ++i) {
     for (std::size_t j = 0; j < i; ++j) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/matrix.h"
+#include "logic/filter/batch.h"
 #include "monitor/knowledge.h"
 
 namespace interlock {
@@ -34,14 +35,6 @@ inline constexpr Levels kAllLevels{true, true, true, true};
 
 // From a list such as "ic,sc".
 Levels parse_levels(std::string_view text);
-
-// Rows `first` to `end`, without the last.
-struct Rows {
-  std::size_t first = 0;
-  std::size_t end = 0;
-
-  std::size_t size() const { return end - first; }
-};
 
 // Recorded sequences, with a row for each step. Variables, predicates and states are those of a Knowledge.
 struct Sequences {

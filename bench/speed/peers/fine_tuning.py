@@ -1,18 +1,16 @@
-"""The peer's side of encoders.py: Transformers at its best, with no Trainer overhead.
+"""Transformers at its best, in a bare loop or in its Trainer.
 
 Batches are sorted by length and padded in advance, AdamW is fused, attention is SDPA, and bf16 is autocast for
 training and the weights' own type for prediction, where the best of several batch sizes counts.
 """
 
-import json
-import sys
+import tempfile
 import time
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from jobs import JOB, answer, timed
 
 
 def batches(reports: list[list[int]], size: int, device: str) -> list[dict[str, Any]]:
@@ -24,10 +22,36 @@ def batches(reports: list[list[int]], size: int, device: str) -> list[dict[str, 
     return [{"input_ids": ids.clamp(min=0), "attention_mask": (ids >= 0).long()} for ids in padded]
 
 
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def time_trainer(model: Any, job: dict[str, Any]) -> float:
+    """Its second epoch."""
+    marks = []
+
+    class Marker(transformers.TrainerCallback):  # type: ignore[misc]
+        def on_epoch_end(self, *_: Any, **__: Any) -> None:
+            next(model.parameters()).sum().item()
+            marks.append(time.perf_counter())
+
+    def collate(some: list[dict[str, Any]]) -> dict[str, Any]:
+        batch = batches([one["input_ids"] for one in some], len(some), "cpu")[0]
+        return batch | {"labels": torch.zeros(len(some), job["labels"])}
+
+    with tempfile.TemporaryDirectory() as folder:
+        settings = transformers.TrainingArguments(
+            folder,
+            num_train_epochs=2,
+            per_device_train_batch_size=job["batch_size"],
+            bf16=job["precision"] == "bf16",
+            optim="adamw_torch_fused",
+            train_sampling_strategy="group_by_length",
+            save_strategy="no",
+            report_to="none",
+            disable_tqdm=True,
+        )
+        examples = [{"input_ids": ids} for ids in job["reports"]]
+        trainer = transformers.Trainer(model, settings, collate, examples, callbacks=[Marker()])
+        trainer.remove_callback(transformers.PrinterCallback)
+        trainer.train()
+    return marks[1] - marks[0]
 
 
 def time_training(model: Any, job: dict[str, Any]) -> float:
@@ -69,15 +93,15 @@ def matrix_rate(model: Any) -> float:
 
 
 def main() -> None:
-    job = json.loads(Path(sys.argv[1]).read_text())
     transformers.logging.disable_progress_bar()
     classifiers = transformers.AutoModelForSequenceClassification
-    model = classifiers.from_pretrained(job["encoder"], attn_implementation="sdpa").to(job["device"])
-    training = time_training(model, job)
-    model = model.eval().to(torch.bfloat16 if job["precision"] == "bf16" else torch.float32)
-    sizes = (1, 4, 8) if job["device"] == "cpu" else (32, 128, 256)
-    prediction = min(time_prediction(model, job, size) for size in sizes)
-    print(json.dumps({"training": training, "prediction": prediction, "matrix_rate": matrix_rate(model)}))
+    model = classifiers.from_pretrained(JOB["encoder"], attn_implementation="sdpa").to(JOB["device"])
+    precision = torch.bfloat16 if JOB["precision"] == "bf16" else torch.float32
+    if JOB["work"] == "training":
+        seconds = (time_trainer if JOB["loop"] == "Trainer" else time_training)(model, JOB)
+    else:
+        seconds = min(time_prediction(model.eval().to(precision), JOB, size) for size in (32, 128, 256))
+    answer(seconds=seconds, matrix_rate=matrix_rate(model.to(precision)))
 
 
 if __name__ == "__main__":

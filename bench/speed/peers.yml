@@ -9,6 +9,7 @@ dependencies:
   - scikit-learn=1.9.1
   - clingo=5.8.0
   - fasttext=0.9.2
+  - time
   - pip
   - pip:
       - klaycircuits==0.1.2
@@ -17,6 +18,4 @@ dependencies:
       - onnxruntime==1.32.0
       - openvino==2026.5.1
       - orjson==3.11.4
-      - pysdd==1.0.6
       - reelay==25.0.0
-      - scarlet-ltl==0.0.4
