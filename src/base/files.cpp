@@ -79,6 +79,10 @@ AtomicFile::~AtomicFile() {
 
 void AtomicFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) fail_to_write(path_);
+  // The disk then works while the rest is computed, and the commit has little to wait for.
+  constexpr std::size_t kLarge = std::size_t{256} << 10;
+  if (bytes.size() >= kLarge && !staging_.empty())
+    ::sync_file_range(::fileno(file_.get()), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void AtomicFile::commit() {

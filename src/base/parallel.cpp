@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <exception>
+#include <tuple>
 
 #include "base/option_checks.h"
 
@@ -10,6 +11,7 @@ namespace interlock {
 
 void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& body) {
   std::exception_ptr error;
+  std::int64_t failed = count;
 #pragma omp parallel if (count > 1)
   {
     const OneThread nested;
@@ -19,7 +21,7 @@ void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& b
         body(index);
       } catch (...) {
 #pragma omp critical
-        error = std::current_exception();
+        if (index < failed) std::tie(failed, error) = std::pair(index, std::current_exception());
       }
     }
   }

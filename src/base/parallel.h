@@ -5,7 +5,7 @@
 
 namespace interlock {
 
-// Calls `body` with each index below `count`, on OpenMP's threads, and rethrows an exception of any of them.
+// Calls `body` with each index below `count`, on OpenMP's threads, and rethrows the lowest one's exception.
 // Libraries called from `body` run on that one thread.
 void parallel_for(std::int64_t count, const std::function<void(std::int64_t index)>& body);
 

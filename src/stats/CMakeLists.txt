@@ -1,1 +1,2 @@
-interlock_layer(stats PUBLIC interlock::base)
+interlock_find(boost_headers HEADER boost/version.hpp)
+interlock_layer(stats PUBLIC interlock::base PRIVATE boost_headers)

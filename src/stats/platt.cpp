@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/parallel.h"
+
 namespace interlock {
 namespace {
 
@@ -72,11 +74,11 @@ std::vector<Platt> fit_platt(const Matrix<float>& logits, const LabelMatrix& tru
     all.insert(all.end(), cases[label].begin(), cases[label].end());
   }
   const Three shared = regress(all, {1, 0, 1}, {1, 1, 1});
-  std::vector<Platt> scalings;
-  for (std::size_t label = 0; label < cases.size(); ++label) {
+  std::vector<Platt> scalings(cases.size());
+  parallel_for(std::ssize(cases), [&](std::int64_t label) {
     const Three own = regress(cases[label], shared, {10 / std::max(1.0, shared[0] * shared[0]), 1, 1e9});
-    scalings.push_back({static_cast<float>(own[0]), static_cast<float>(dot(own, {-centres[label], 1, base[label]}))});
-  }
+    scalings[label] = {static_cast<float>(own[0]), static_cast<float>(dot(own, {-centres[label], 1, base[label]}))};
+  });
   return scalings;
 }
 

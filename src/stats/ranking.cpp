@@ -1,6 +1,7 @@
 #include "stats/ranking.h"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <stdexcept>
 
@@ -25,7 +26,7 @@ Ranking rank_columns(const Matrix<float>& scores, const LabelMatrix& truth, std:
       cells.push_back({scores(row, label), truth(row, label)});
     }
   }
-  std::ranges::sort(cells, std::greater{}, &Cell::score);
+  boost::sort::pdqsort_branchless(cells.begin(), cells.end(), [](Cell a, Cell b) { return a.score > b.score; });
 
   Ranking ranking;
   Cut cut;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <stdexcept>
 
+#include "base/parallel.h"
 #include "stats/metrics.h"
 #include "stats/ranking.h"
 
@@ -26,16 +27,13 @@ std::optional<float> best_threshold(const Ranking& ranking) {
 }  // namespace
 
 std::vector<float> tune_thresholds(const Matrix<float>& scores, const LabelMatrix& truth) {
-  std::vector<float> thresholds(truth.columns());
-  std::optional<float> shared;  // It sorts every cell, so it is found only if needed.
-  for (std::size_t label = 0; label < truth.columns(); ++label) {
-    if (const std::optional<float> own = best_threshold(rank_label(scores, truth, label))) {
-      thresholds[label] = *own;
-    } else {
-      if (!shared) shared = shared_threshold(scores, truth);
-      thresholds[label] = *shared;
-    }
-  }
+  std::vector<std::optional<float>> own(truth.columns());
+  parallel_for(std::ssize(own),
+               [&](std::int64_t label) { own[label] = best_threshold(rank_label(scores, truth, label)); });
+  // It sorts every cell, so it is found only if needed.
+  const float shared = std::ranges::count(own, std::optional<float>()) > 0 ? shared_threshold(scores, truth) : 0;
+  std::vector<float> thresholds(own.size());
+  std::ranges::transform(own, thresholds.begin(), [&](std::optional<float> found) { return found.value_or(shared); });
   return thresholds;
 }
 

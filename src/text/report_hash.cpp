@@ -21,9 +21,10 @@ constexpr auto kKept = [] {
 std::string letters_of(std::string_view text) {
   std::string kept(text.size(), 0);
   std::size_t size = 0;
-  for (const unsigned char byte : text) {
-    kept[size] = kKept[byte];
-    size += kKept[byte] != 0 ? 1 : 0;
+  for (char* const out = kept.data(); const unsigned char byte : text) {
+    const char own = kKept[byte];
+    out[size] = own;
+    size += static_cast<std::size_t>(own != 0);
   }
   kept.resize(size);
   return kept;

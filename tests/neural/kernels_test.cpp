@@ -11,9 +11,9 @@ TEST_CASE("oneDNN does not fall back to its reference kernel") {
   if (has_fast_bf16()) CHECK_FALSE(matmul_implementation(Precision::bf16).starts_with("ref"));
 }
 
-TEST_CASE("an exception on a worker thread reaches the caller") {
+TEST_CASE("the first exception on a worker thread reaches the caller") {
   const auto body = [](std::int64_t index) {
-    if (index == 7) throw Failure("seven");
+    if (index >= 7) throw Failure("{}", index == 7 ? "seven" : "a later one");
   };
   CHECK_THROWS_WITH_AS(parallel_for(20, body), "seven", Failure);
 }

@@ -6,6 +6,7 @@
 #include "support/commands.h"
 #include "text/recipes/budget.h"
 #include "text/recipes/train.h"
+#include "text/recipes/validation.h"
 #include "text/toy.h"
 
 namespace interlock {
@@ -56,6 +57,25 @@ TEST_CASE_FIXTURE(Blend, "a transformer finds evidence in the last words of a lo
   options.epochs = 1;
   const Predictions cut = predict(train_text_model(data, {}, options).model, texts);
   CHECK(std::ranges::equal(cut.scores.row(0), cut.scores.row(1)));
+}
+
+TEST_CASE_FIXTURE(Blend, "int8 is the default only where enough validation reports show the same F1") {
+  options.blend = false;
+  CHECK(train_text_model(data, {}, options).model.scorer->settings()["int8"] == false);
+  data = read_reports({write_reports("many.csv", 500, 3)}, {}, {.text = true, .labels = true});
+  options.validation = 0.4;
+  save_text_model(train_text_model(data, {}, options).model, model, Overwrite::no);
+  const auto scores = [&](const char* precision) {
+    return predict(load_text_model(model, {.device = "cpu", .precision = precision}), data.texts).scores;
+  };
+  CHECK(scores("auto") == scores("int8"));
+  CHECK(scores("auto") != scores("float32"));
+
+  LabelMatrix truth(4, 1, Truth::no);
+  Matrix<float> logits(4, 1, -3);
+  truth(0, 0) = Truth::yes;
+  logits(0, 0) = 3;
+  CHECK(f1_change(logits, Matrix<float>(4, 1, 3), truth) == Approx(0.4 - 1));
 }
 
 TEST_CASE_FIXTURE(Blend, "a blend has both parts, and a label with no example is never predicted") {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <system_error>
 
 #include "base/error.h"
@@ -18,6 +19,8 @@ namespace {
 [[noreturn]] void hand_over(std::string_view helper, char** argv) {
   const interlock::Path program = std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path() /
                                   "libexec" / fmt::format("interlock-{}", helper);
+  // Models are large and read all over, so malloc is to ask for huge pages. It can only be told so at the start.
+  ::setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", /*replace=*/0);
   ::execv(program.c_str(), argv);
   throw interlock::Failure("this command needs {}, which a build without {} lacks: {}", program.string(),
                            helper == "mpi" ? "MPI" : "libtorch", std::generic_category().message(errno));

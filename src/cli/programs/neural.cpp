@@ -1,14 +1,19 @@
+#include <cstdlib>
+
 #include "cli/models/text_actions.h"
 #include "cli/models/trace_actions.h"
 
 int main(int argc, char** argv) {
   using namespace interlock::cli;
   interlock::keep_freed_memory();
-  return run_program(argc, argv, [](Command program) {
+  const int status = run_program(argc, argv, [](Command program) {
     add_text_commands(program, text_actions());
     add_trace_commands(program, {.synthesise = synthesise_stimuli,
                                  .train = train_traces,
                                  .evaluate = evaluate_traces,
                                  .monitor = monitor_stimuli});
   });
+  // Taking down libtorch's tables would be a tenth of a short command.
+  std::fflush(nullptr);
+  std::_Exit(status);
 }

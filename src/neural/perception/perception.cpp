@@ -50,18 +50,9 @@ std::vector<Stimulus> Perception::read(std::span<const Path> files, const Progre
   constexpr std::size_t kShare = 256;
   std::vector<Stimulus> stimuli(files.size());
   for (std::size_t first = 0; first < files.size(); first += kShare) {
-    std::vector<std::exception_ptr> errors(std::min(kShare, files.size() - first));
-    parallel_for(std::ssize(errors), [&](std::int64_t i) {
-      try {
-        stimuli[first + i] = read_one(files[first + i]);
-      } catch (const InputError&) {
-        errors[i] = std::current_exception();
-      }
-    });
-    for (const std::exception_ptr& error : errors) {
-      if (error) std::rethrow_exception(error);
-    }
-    progress.advance("Reading stimuli", static_cast<double>(first + errors.size()), static_cast<double>(files.size()));
+    const std::span share = files.subspan(first, std::min(kShare, files.size() - first));
+    parallel_for(std::ssize(share), [&](std::int64_t i) { stimuli[first + i] = read_one(share[i]); });
+    progress.advance("Reading stimuli", static_cast<double>(first + share.size()), static_cast<double>(files.size()));
   }
   return stimuli;
 }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "store/digest.h"
 #include "store/folder/model_folder.h"
 #include "store/json_file.h"
@@ -102,7 +103,9 @@ Json read_model(const Path& folder, std::string_view kind) {
   if (const auto found = manifest["kind"].get<std::string>(); found != kind) {
     throw InputError(Location{folder}, "this is a {:?} model, and a {:?} model is needed", found, kind);
   }
-  for (const auto& file : manifest["files"].items()) check_file(folder, file.key(), file.value());
+  std::vector<std::pair<std::string, Json>> files;
+  for (const auto& file : manifest["files"].items()) files.emplace_back(file.key(), file.value());
+  parallel_for(std::ssize(files), [&](std::int64_t i) { check_file(folder, files[i].first, files[i].second); });
   return std::move(manifest["contents"]);
 }
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <unordered_map>
 #include <utility>
 
 #include "base/hash.h"
@@ -37,7 +38,8 @@ decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelName
 
 Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress) {
   constexpr std::size_t kFolds = 4;
-  constexpr int kEpochs = 6;
+  // Plain cross-entropy has converged by the third.
+  const int epochs = options.class_weights == true || options.beta > 0 || options.follows_paper() ? 6 : 3;
   constexpr std::size_t kMostWeights = 20'000'000;
   const Pairs pairs = choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
@@ -60,7 +62,7 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
     LinearProblem problem{.features = vocabulary.features(),
                           .labels = reports.names.size(),
                           .c = options.follows_paper() ? 3 : 1.5,
-                          .epochs = options.uses_ngrams() ? options.epochs.value_or(kEpochs) : kEpochs,
+                          .epochs = options.uses_ngrams() ? options.epochs.value_or(epochs) : epochs,
                           .positive_weights = weighted ? positive_weights(lesson.targets) : std::vector<float>(),
                           .extra = rule_slopes(lesson, reports.names, options),
                           .seed = static_cast<std::uint64_t>(options.seed)};
@@ -79,15 +81,17 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
   // The last fit, on every example, is the model. Without folds it also scores the validation reports.
   Fitted fitted{.logits = {lesson.validation_rows.size(), reports.names.size()}};
   Matrix<float> weights;
-  parallel_for(lesson.cross_validates ? kFolds + 1 : 1, [&](std::int64_t job) {
-    const std::size_t fold = kFolds - job;
+  const auto run = [&](std::size_t fold) {
     Matrix<float> own = fit_without(fold < kFolds ? std::optional(fold) : std::nullopt);
     for (std::size_t i = 0; i < lesson.validation_rows.size(); ++i) {
       const std::size_t row = lesson.validation_rows[i];
       if (folds[row] == fold) add_logits(own, features[row], fitted.logits.row(i));
     }
     if (fold == kFolds) weights = std::move(own);
-  });
+  };
+  // The folds run together. The last fit has the threads to itself, and shares out its labels.
+  parallel_for(lesson.cross_validates ? kFolds : 0, run);
+  run(kFolds);
   fitted.scorer = std::make_shared<NgramScorer>(pairs, std::move(vocabulary), std::move(weights));
   return fitted;
 }
@@ -95,8 +99,27 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
 }  // namespace
 
 Learner ngram_learner(const TextCourse& course) {
-  return
-      [&course](const Lesson& lesson) { return fit_ngrams(course.reports, lesson, course.options, course.progress); };
+  return [&course, first = Fitted(),
+          places = std::unordered_map<std::size_t, std::size_t>()](const Lesson& lesson) mutable {
+    const auto fit = [&](const Lesson& own) {
+      return fit_ngrams(course.reports, own, course.options, course.progress);
+    };
+    if (!first.scorer || !lesson.cross_validates) {
+      for (std::size_t i = 0; i < lesson.validation_rows.size(); ++i) places[lesson.validation_rows[i]] = i;
+      return first = fit(lesson);
+    }
+    // The first model never saw the reports that are new, so no fold needs fitting again.
+    Lesson alone = lesson;
+    alone.cross_validates = false;
+    alone.validation_rows.clear();
+    Fitted second = fit(alone);
+    for (const std::size_t row : lesson.validation_rows) {
+      const auto place = places.find(row);
+      second.logits.append(place != places.end() ? first.logits.row(place->second)
+                                                 : first.scorer->logits({&course.reports.texts[row], 1}, {}).row(0));
+    }
+    return second;
+  };
 }
 
 }  // namespace interlock

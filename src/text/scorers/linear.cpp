@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/parallel.h"
 #include "base/random.h"
 
 namespace interlock {
@@ -73,17 +74,23 @@ Matrix<float> telling_variances(const LinearProblem& problem) {
   constexpr float kImagined = 5;  // Examples of each feature in which the label is as common as anywhere.
   std::vector<float> usual(problem.labels);
   std::ranges::transform(totals, usual.begin(), [&](double own) { return std::min(own / total, 0.999); });
-  for (std::size_t feature = 0; feature < problem.features; ++feature) {
-    for (std::size_t label = 0; label < problem.labels; ++label) {
-      const float yes = variances(feature, label) + kImagined * usual[label];
-      const float no = counts[feature] - variances(feature, label) + kImagined * (1 - usual[label]);
-      variances(feature, label) = 1 + std::abs(std::log(yes * (1 - usual[label]) / (no * usual[label])));
+  constexpr std::int64_t kShare = 1024;
+  parallel_for(divide_up(std::ssize(counts), kShare), [&](std::size_t share) {
+    for (std::size_t feature = share * kShare; feature < std::min<std::size_t>(counts.size(), (share + 1) * kShare);
+         ++feature) {
+      for (std::size_t label = 0; label < problem.labels; ++label) {
+        const float yes = variances(feature, label) + kImagined * usual[label];
+        const float no = counts[feature] - variances(feature, label) + kImagined * (1 - usual[label]);
+        variances(feature, label) = 1 + std::abs(std::log(yes * (1 - usual[label]) / (no * usual[label])));
+      }
     }
-  }
+  });
   return variances;
 }
 
-Matrix<float> fit_linear(const LinearProblem& problem) {
+namespace {
+
+Matrix<float> ascend(const LinearProblem& problem) {
   const std::size_t labels = problem.labels;
   const auto c = static_cast<float>(problem.c);
   // The weights are always c times the sum of each example's features times its duals and the variances. At the
@@ -124,6 +131,38 @@ Matrix<float> fit_linear(const LinearProblem& problem) {
       scatter(steps.data(), features, variances, weights);
     }
   }
+  return weights;
+}
+
+// The labels from `first` on, which no loss ties to the others.
+LinearProblem part_of(const LinearProblem& whole, std::size_t first, std::size_t count) {
+  const auto columns = [&](const Matrix<float>& matrix) {
+    Matrix<float> own(matrix.rows(), count);
+    for (std::size_t row = 0; row < own.rows(); ++row) std::copy_n(&matrix(row, first), count, &own(row, 0));
+    return own;
+  };
+  LinearProblem part{
+      .features = whole.features, .labels = count, .c = whole.c, .epochs = whole.epochs, .seed = whole.seed};
+  part.variances = columns(whole.variances);
+  for (const auto& [features, offsets, truth] : whole.examples)
+    part.examples.push_back({features, offsets.subspan(first, count), truth.subspan(first, count)});
+  for (std::size_t i = first; i < first + count && !whole.positive_weights.empty(); ++i)
+    part.positive_weights.push_back(whole.positive_weights[i]);
+  return part;
+}
+
+}  // namespace
+
+Matrix<float> fit_linear(const LinearProblem& problem) {
+  // Threads share out the labels. The result does not depend on how they are shared out.
+  const auto labels = static_cast<std::int64_t>(problem.labels);
+  const std::int64_t width = std::max<std::int64_t>(16, round_up(divide_up(labels, thread_count()), 4));
+  if (problem.extra || width >= labels) return ascend(problem);
+  Matrix<float> weights(problem.features, problem.labels);
+  parallel_for(divide_up(labels, width), [&](std::int64_t part) {
+    const Matrix<float> own = ascend(part_of(problem, part * width, std::min(width, labels - part * width)));
+    for (std::size_t row = 0; row < own.rows(); ++row) std::ranges::copy(own.row(row), &weights(row, part * width));
+  });
   return weights;
 }
 
