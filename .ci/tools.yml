@@ -17,6 +17,10 @@ dependencies:
   - pyyaml=6.0.3
   - pip
   - pip:
+      - dask==2026.11.0
+      - distributed==2026.11.0
+      - pandas==3.1.2
+      - polars==2.2.0
       - matplotlib==3.11.2
       - problog==2.2.9
       - reelay==25.0.0

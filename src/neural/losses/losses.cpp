@@ -30,11 +30,12 @@ at::Tensor weighted_bce(const at::Tensor& logits, const LabelMatrix& truth, std:
 }
 
 at::Tensor external_loss(const at::Tensor& input, const MatrixLoss& loss) {
-  const auto values = to_matrix<float>(input);
+  const at::Tensor rounded = input.detach().to(at::kFloat);
+  const auto values = to_matrix<float>(rounded);
   Matrix<float> gradient(values.rows(), values.columns());
   const double value = loss(values, gradient);
-  // The tangent at `input`, which has the loss's value and gradient there.
-  return ((input - input.detach()) * to_tensor(gradient, input.device())).sum() + value;
+  // The tangent there has the loss's value and gradient, and gives a float64 input back what rounding took.
+  return ((input - rounded) * to_tensor(gradient, input.device())).sum() + value;
 }
 
 at::Tensor external(const at::Tensor& input, const std::function<External(Matrix<double>)>& function) {

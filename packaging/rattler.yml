@@ -1,0 +1,6 @@
+# What builds the conda package.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - rattler-build=0.63.0
