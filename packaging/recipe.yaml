@@ -10,7 +10,7 @@ build:
   number: 0
   script:
     env:
-      CCACHE_DIR: ${{ env.get("CCACHE_DIR", default="/tmp/interlock-ccache") }}
+      CCACHE_DIR: ${{ env.get("CCACHE_DIR", default=".ccache") }}
     content: |
       cmake -S . -B build/conda -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG \
         -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_PREFIX_PATH="$PREFIX" -DCMAKE_INSTALL_PREFIX="$PREFIX" \

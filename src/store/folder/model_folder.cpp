@@ -37,8 +37,9 @@ Path make_sibling(const Path& target, std::string_view purpose) {
 }
 
 bool is_mount_point(const Path& folder) {
-  struct statx status{};
-  return ::statx(AT_FDCWD, folder.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+  constexpr unsigned kMountRoot = 0x2000;  // STATX_ATTR_MOUNT_ROOT, which older headers lack.
+  struct statx status {};
+  return ::statx(AT_FDCWD, folder.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & kMountRoot) != 0;
 }
 
 // The files of the model that is to be replaced; none if the place is free.
