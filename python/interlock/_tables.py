@@ -115,7 +115,7 @@ def to_cells(y: Table, labels: Sequence[str] | None = None) -> tuple[list[str], 
     spellings = sorted({name for listed in lists for name in listed or ()})
     names = list(labels) if labels is not None else _logic.distinct(spellings)
     columns = dict(zip(spellings, find_columns(spellings, names, "label"), strict=True))
-    cells = np.zeros((len(lists), len(names)), np.uint8)
+    cells: NDArray[np.uint8] = np.zeros((len(lists), len(names)), np.uint8)
     rows = [row for row, listed in enumerate(lists) for _ in listed or ()]
     cells[rows, [columns[name] for listed in lists for name in listed or ()]] = YES
     cells[[row for row, listed in enumerate(lists) if listed is None]] = UNKNOWN
