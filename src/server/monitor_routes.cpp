@@ -44,7 +44,7 @@ StreamInput read_steps(const Call& call, const Service& service) {
   const std::size_t known_keys = 1 + body.count("steps") + body.count("end");
   if (!steps.is_array() || !end.is_boolean() || body.size() > known_keys || (steps.empty() && !end.get<bool>()))
     throw InputError(R"(the body must have the form {{"stream": "...", "steps": [{{"values": {{}}}}], "end": false}})");
-  service.check_batch(steps.size(), "steps");
+  check_batch(steps.size(), service.options.max_batch, "steps");
 
   StreamInput input{stream, steps.size()};
   for (std::size_t i = 0; i < steps.size(); ++i) {

@@ -29,7 +29,7 @@ void add_report(ReportBatch& batch, simdjson::dom::element report) {
 
 }  // namespace
 
-ReportBatch read_batch(const Call& call, const Service& service) {
+ReportBatch read_batch(const Call& call, std::size_t most) {
   simdjson::dom::parser parser;
   simdjson::dom::element body;
   if (const simdjson::error_code error = parser.parse(call.body).get(body))
@@ -37,7 +37,7 @@ ReportBatch read_batch(const Call& call, const Service& service) {
   simdjson::dom::array reports;
   if (body["reports"].get(reports) != simdjson::SUCCESS)
     throw InputError(R"(the body must have the form {{"reports": [{{"id": "...", "text": "..."}}]}})");
-  service.check_batch(reports.size(), "reports");
+  check_batch(reports.size(), most, "reports");
   ReportBatch batch;
   for (const simdjson::dom::element report : reports) add_report(batch, report);
   return batch;

@@ -24,7 +24,7 @@ struct ReportBatch {
   std::vector<std::string> texts;
 };
 
-// Throws an InputError that names the faulty report and quotes none, or a Refusal if there are too many.
-ReportBatch read_batch(const Call& call, const Service& service);
+// Throws an InputError that names the faulty report and quotes none, or a Refusal if there are more than `most`.
+ReportBatch read_batch(const Call& call, std::size_t most);
 
 }  // namespace interlock::server

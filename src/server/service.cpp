@@ -27,7 +27,8 @@ ServedText::ServedText(std::string its_name, TextModel its_model, std::string_vi
       model(std::move(its_model)),
       decider(model, enforce),
       coder{model.labels, [this](std::span<const std::string> texts) { return decider.predict(texts); },
-            decider.applies_rules()} {
+            decider.applies_rules()},
+ format(json_lines_format(model.labels.list(), decider.applies_rules())) {
   if (model.reads_features) throw InputError(Location{name}, "this model reads ARFF features, and a server takes text");
 }
 
@@ -49,9 +50,9 @@ Service::Service(ServerOptions its_options) : options(std::move(its_options)), w
 const ServedText& Service::text_for(const Call& call) const { return chosen(texts, call, "text model"); }
 ServedMonitor& Service::monitor_for(const Call& call) { return chosen(monitors, call, "monitor"); }
 
-void Service::check_batch(std::size_t count, std::string_view things) const {
-  if (count > options.max_batch)
-    throw Refusal(413, "a request may have {} {}; send fewer, or raise --max-batch", options.max_batch, things);
+void check_batch(std::size_t count, std::size_t most, std::string_view things) {
+  if (count > most)
+    throw Refusal(413, "a request may have {} {}; send fewer, or raise --max-batch", most, things);
 }
 
 std::map<std::string, std::string> model_query() {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 
+#include "data/reports/coded_rows.h"
 #include "monitor/streams/monitor.h"
 #include "server/options.h"
 #include "server/routes.h"
@@ -22,6 +23,7 @@ struct ServedText {
   const TextModel model;
   const Decider decider;
   const Coder coder;
+  const std::unique_ptr<const RowFormat> format;  // Of `text predict`.
 };
 
 // A property as it is served, with its open streams.
@@ -47,14 +49,16 @@ struct Service {
   const ServedText& text_for(const Call& call) const;
   ServedMonitor& monitor_for(const Call& call);
 
-  // Throws a Refusal with 413 if a request has more `things` than --max-batch.
-  void check_batch(std::size_t count, std::string_view things) const;
+  
 
   const ServerOptions options;
   std::list<ServedText> texts;
   std::list<ServedMonitor> monitors;
   Worker worker;
 };
+
+// Throws a Refusal with 413 if a request has more `things` than --max-batch allows.
+void check_batch(std::size_t count, std::size_t most, std::string_view things);
 
 // The query of a route that calls `text_for` or `monitor_for`.
 std::map<std::string, std::string> model_query();

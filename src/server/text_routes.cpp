@@ -1,4 +1,4 @@
-#include "data/reports/coded_rows.h"
+
 #include "server/report_batch.h"
 
 namespace interlock::server {
@@ -18,10 +18,11 @@ constexpr const char* kPredictions = R"({
         "rules": {"type": "array", "items": {"type": "string"}}}}}}}}}})";
 
 Reply answer_predict(Service& service, const Call& call) {
-  const Coder& coder = service.text_for(call).coder;
-  ReportBatch batch = read_batch(call, service);
+  const ServedText& served = service.text_for(call);
+ const Coder& coder = served.coder;
+  ReportBatch batch = read_batch(call, service.options.max_batch);
   const Predictions answers = service.worker.predict(coder, std::move(batch.texts));
-  const std::unique_ptr<RowFormat> format = json_lines_format(coder.names.list(), coder.applies_rules);
+  
   std::string body = R"({"predictions":[)";
   for (const ReportBatch::Entry& entry : batch.entries) {
     std::optional<Answer> answer;
@@ -29,7 +30,7 @@ Reply answer_predict(Service& service, const Call& call) {
       answer = {answers.scores.row(*entry.text), answers.labels.row(*entry.text)};
       if (coder.applies_rules) answer->changes = answers.changes[*entry.text];
     }
-    body.append(body.back() == '[' ? R"({"id":)" : R"(,{"id":)").append(entry.id).append(format->end_row(answer));
+    body.append(body.back() == '[' ? R"({"id":)" : R"(,{"id":)").append(entry.id).append(served.format->end_row(answer));
   }
   return {std::move(body) + "]}\n"};
 }

@@ -82,7 +82,8 @@ void serve(const ServeRequest& request, const TraceLoader& load_trace) {
   if (reviews) server::add_review_routes(routes, service, request.reviewing);
 
   if (interrupted()) return;  // The first call starts to listen for signals.
-  request.json ? print_json({{"url", api.url()}, {"port", api.port()}}) : fmt::print("Listening on {}\n", api.url());
+  // One line, since a script must read it while the program runs.
+  fmt::print("{}\n", request.json ? Json{{"url", api.url()}, {"port", api.port()}}.dump() : "Listening on " + api.url());
   if (reviews && !request.json) fmt::print("Review at {}/review\n", api.url());
   std::fflush(stdout);
   api.run(std::move(routes), interrupted);

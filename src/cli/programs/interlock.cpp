@@ -50,7 +50,10 @@ int main(int argc, char** argv) {
       const auto has_network = [](const interlock::Path& model) {
         return is_trace_model(model) || std::filesystem::exists(model / interlock::kConfigFile);
       };
-      hand_over(std::ranges::any_of(request.models, has_network) ? "serve-neural" : "serve", argv);
+      if (std::ranges::any_of(request.models, has_network)) hand_over("serve-neural", argv);
+      // N-grams are so quick that connections need much of the processor, which idle OpenMP threads would spin away.
+      ::setenv("OMP_WAIT_POLICY", "passive", 0);
+      hand_over("serve", argv);
     };
     if (wanted("serve")) add_serve_command(program, serve);
     const auto train = [argv](const TextRequest& request) {
