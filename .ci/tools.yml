@@ -22,6 +22,8 @@ dependencies:
       - pandas==3.1.2
       - polars==2.2.0
       - matplotlib==3.11.2
+      - openapi-spec-validator==0.9.0
+      - prometheus-client==0.27.0
       - problog==2.2.9
       - reelay==25.0.0
       - selenium==4.51.0

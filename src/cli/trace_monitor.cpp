@@ -94,7 +94,7 @@ void monitor_input(const Property& property, const TraceRequest& request, std::v
 
 void monitor_property(const TraceRequest& request) {
   if (request.spec.empty() != request.property.given()) throw InputError("give one of SPEC, --formula and -f");
-  monitor_input(monitored_property(request.spec, request.property, request.monitoring), request);
+  monitor_input(monitored_property(request.spec, request.property, request.monitoring).property, request);
 }
 
 }  // namespace interlock::cli

@@ -28,7 +28,7 @@ ServedText::ServedText(std::string its_name, TextModel its_model, std::string_vi
       decider(model, enforce),
       coder{model.labels, [this](std::span<const std::string> texts) { return decider.predict(texts); },
             decider.applies_rules()},
- format(json_lines_format(model.labels.list(), decider.applies_rules())) {
+      format(json_lines_format(model.labels.list(), decider.applies_rules())) {
   if (model.reads_features) throw InputError(Location{name}, "this model reads ARFF features, and a server takes text");
 }
 
@@ -51,8 +51,7 @@ const ServedText& Service::text_for(const Call& call) const { return chosen(text
 ServedMonitor& Service::monitor_for(const Call& call) { return chosen(monitors, call, "monitor"); }
 
 void check_batch(std::size_t count, std::size_t most, std::string_view things) {
-  if (count > most)
-    throw Refusal(413, "a request may have {} {}; send fewer, or raise --max-batch", most, things);
+  if (count > most) throw Refusal(413, "a request may have {} {}; send fewer, or raise --max-batch", most, things);
 }
 
 std::map<std::string, std::string> model_query() {

@@ -49,8 +49,6 @@ struct Service {
   const ServedText& text_for(const Call& call) const;
   ServedMonitor& monitor_for(const Call& call);
 
-  
-
   const ServerOptions options;
   std::list<ServedText> texts;
   std::list<ServedMonitor> monitors;

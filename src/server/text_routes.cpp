@@ -19,10 +19,10 @@ constexpr const char* kPredictions = R"({
 
 Reply answer_predict(Service& service, const Call& call) {
   const ServedText& served = service.text_for(call);
- const Coder& coder = served.coder;
+  const Coder& coder = served.coder;
   ReportBatch batch = read_batch(call, service.options.max_batch);
   const Predictions answers = service.worker.predict(coder, std::move(batch.texts));
-  
+
   std::string body = R"({"predictions":[)";
   for (const ReportBatch::Entry& entry : batch.entries) {
     std::optional<Answer> answer;
@@ -30,7 +30,9 @@ Reply answer_predict(Service& service, const Call& call) {
       answer = {answers.scores.row(*entry.text), answers.labels.row(*entry.text)};
       if (coder.applies_rules) answer->changes = answers.changes[*entry.text];
     }
-    body.append(body.back() == '[' ? R"({"id":)" : R"(,{"id":)").append(entry.id).append(served.format->end_row(answer));
+    body.append(body.back() == '[' ? R"({"id":)" : R"(,{"id":)")
+        .append(entry.id)
+        .append(served.format->end_row(answer));
   }
   return {std::move(body) + "]}\n"};
 }

@@ -163,7 +163,7 @@ def test_the_openapi_document_is_valid_and_describes_the_answers(server):
     jsonschema = pytest.importorskip("jsonschema")
     document = server("/openapi.json")
     validator.validate(document)
-    for path in ["/health", "/v1/models", "/v1/predict", "/v1/explain", "/v1/monitor"]:
+    for path in ["/health", "/v1/models", "/v1/predict", "/v1/monitor"]:
         (operation,) = document["paths"][path].values()
         body = None
         if "requestBody" in operation:
@@ -227,7 +227,7 @@ def test_bad_settings_stop_the_start(interlock, server, model, tmp_path):
 def test_bad_requests_get_an_error_that_quotes_no_report(server):
     bodies = [b"", b'{"reports": ["secret', b'["secret"]', b'{"reports": [["secret"]]}', b'{"reports": ["secret\xff"]}']
     for body in [*bodies, b'{"reports": [{"id": [], "text": "secret"}]}', b"[" * 9000]:
-        for path in ["/v1/predict", "/v1/explain", "/v1/monitor"]:
+        for path in ["/v1/predict", "/v1/monitor"]:
             assert "secret" not in server(path, body, 400)["error"]
     server("/v1/predict", status=405)
     with server.socket() as connection:

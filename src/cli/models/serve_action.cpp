@@ -5,7 +5,6 @@
 
 #include "base/parallel.h"
 #include "cli/console.h"
-#include "cli/monitored_property.h"
 #include "cli/signals.h"
 #include "server/review/review_routes.h"
 #include "server/server.h"
@@ -35,23 +34,27 @@ void check_models(const ServeRequest& request) {
   if (names.empty()) throw InputError("give a model, a spec or --formula");
 }
 
-void load_models(const ServeRequest& request, const TraceLoader& load_trace, server::Service& service) {
+// Returns what the monitors refer to.
+std::vector<MonitoredProperty> load_models(const ServeRequest& request, const TraceLoader& load_trace,
+                                           server::Service& service) {
   use_threads(request.device.threads);
-  const MonitorOptions& monitoring = request.monitoring;
+  std::vector<MonitoredProperty> properties;
+  const auto add_monitor = [&](const std::string& name, MonitoredProperty monitored) {
+    service.monitors.emplace_back(name, monitored.property, request.monitoring,
+                                  server::confined(std::move(monitored.sensors), request.stimuli));
+    properties.push_back(std::move(monitored));
+  };
   for (const Path& model : request.models) {
     if (!fs::is_directory(model)) {
-      service.monitors.emplace_back(name_of(model), monitored_property(model, request.property, monitoring),
-                                    monitoring);
+      add_monitor(name_of(model), monitored_property(model, request.property, request.monitoring));
     } else if (is_trace_model(model)) {
-      auto [property, sensors] = load_trace(model, request.device);
-      service.monitors.emplace_back(name_of(model), property, monitoring,
-                                    server::confined(std::move(sensors), request.stimuli));
+      add_monitor(name_of(model), load_trace(model, request.device));
     } else {
       service.texts.emplace_back(name_of(model), load_text_model(model, request.device), request.enforce);
     }
   }
-  if (request.property.given())
-    service.monitors.emplace_back(kFormulaName, monitored_property({}, request.property, monitoring), monitoring);
+  if (request.property.given()) add_monitor(kFormulaName, monitored_property({}, request.property, request.monitoring));
+  return properties;
 }
 
 // Restores each monitor from the folder if `restoring`, and saves it there.
@@ -70,9 +73,10 @@ void keep_streams(server::Service& service, const Path& folder, bool restoring) 
 
 void serve(const ServeRequest& request, const TraceLoader& load_trace) {
   check_models(request);
+  std::vector<MonitoredProperty> properties;
   server::Service service(request.server);
   server::ApiServer api(service, console_progress());
-  service.worker.run(0, [&] { load_models(request, load_trace, service); });
+  service.worker.run(0, [&] { properties = load_models(request, load_trace, service); });
   keep_streams(service, request.state, /*restoring=*/true);
 
   server::Routes routes;
@@ -83,7 +87,8 @@ void serve(const ServeRequest& request, const TraceLoader& load_trace) {
 
   if (interrupted()) return;  // The first call starts to listen for signals.
   // One line, since a script must read it while the program runs.
-  fmt::print("{}\n", request.json ? Json{{"url", api.url()}, {"port", api.port()}}.dump() : "Listening on " + api.url());
+  fmt::print("{}\n",
+             request.json ? Json{{"url", api.url()}, {"port", api.port()}}.dump() : "Listening on " + api.url());
   if (reviews && !request.json) fmt::print("Review at {}/review\n", api.url());
   std::fflush(stdout);
   api.run(std::move(routes), interrupted);

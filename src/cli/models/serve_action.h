@@ -1,16 +1,11 @@
 #pragma once
 
+#include "cli/monitored_property.h"
 #include "cli/serve_command.h"
 
 namespace interlock::cli {
 
-// A trace model, as a monitor needs it. The sensors own the model, and open any path.
-struct PerceivedProperty {
-  Property property;
-  std::vector<Sensor> sensors;
-};
-
-using TraceLoader = std::function<PerceivedProperty(const Path& folder, const DeviceOptions& device)>;
+using TraceLoader = std::function<MonitoredProperty(const Path& folder, const DeviceOptions& device)>;
 
 // Serves until a signal comes.
 void serve(const ServeRequest& request, const TraceLoader& load_trace);

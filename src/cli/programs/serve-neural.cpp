@@ -5,14 +5,15 @@
 namespace interlock::cli {
 namespace {
 
-PerceivedProperty load_trace(const Path& folder, DeviceOptions device) {
+MonitoredProperty load_trace(const Path& folder, DeviceOptions device) {
   device.precision = "float32";
   const auto model = std::make_shared<const TraceModel>(load_trace_model(folder, device));
-  std::vector<Sensor> sensors = sensors_of(*model, {});
-  for (Sensor& sensor : sensors) {
+  MonitoredProperty monitored(model->knowledge.automaton, model->prior);
+  monitored.sensors = sensors_of(*model, {});
+  for (Sensor& sensor : monitored.sensors) {
     if (sensor) sensor = [model, inner = sensor](std::string_view name) { return inner(name); };
   }
-  return {Filter(model->knowledge.automaton, model->prior), std::move(sensors)};
+  return monitored;
 }
 
 }  // namespace

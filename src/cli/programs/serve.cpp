@@ -3,7 +3,7 @@
 
 int main(int argc, char** argv) {
   using namespace interlock::cli;
-  const TraceLoader refuse = [](const interlock::Path& folder, const auto& /*device*/) -> PerceivedProperty {
+  const TraceLoader refuse = [](const interlock::Path& folder, const auto& /*device*/) -> MonitoredProperty {
     throw interlock::InputError(interlock::Location{folder}, "a trace model needs libtorch; run `interlock serve`");
   };
   return run_program(argc, argv, [&](Command program) {
