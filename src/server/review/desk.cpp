@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "data/reports/label_cells.h"
+#include "server/review/taking_turns.h"
 #include "server/review/upload.h"
 #include "text/explain/evidence.h"
 #include "text/review/export.h"
@@ -76,6 +77,7 @@ Json passages_of(std::string_view text, const std::vector<std::vector<Support>>&
 ReviewDesk::ReviewDesk(Service& service, const ReviewOptions& options)
     : worker_(service.worker),
       text_(service.texts.front()),
+      explained_(taking_turns(text_.model, worker_)),
       random_share_(options.random_share),
       rules_(text_.model.rules, text_.model.labels, text_.model.program),
       log_(options.review, text_.model.labels) {}
@@ -136,12 +138,11 @@ Reply ReviewDesk::open(const Call& call) {
 }
 
 Reply ReviewDesk::evidence(const Call& call) {
-  constexpr std::size_t kCost = 16;  // In reports: the text is scored again for each sentence.
+  constexpr std::size_t kSentences = 2;  // For each label. With more, most of a report would be marked.
   const LoggedReport report = require_report(number_in(call, "report", 0));
   std::vector<std::size_t> labels(rules_.names().size());
   std::iota(labels.begin(), labels.end(), 0);
-  std::vector<std::vector<Support>> found;
-  worker_.run(kCost, [&] { found = find_evidence(text_.model, report.text, labels, 2); });
+  const auto found = find_evidence(explained_, report.text, labels, kSentences);
   return json_reply({{"passages", passages_of(report.text, found, rules_.names())}});
 }
 

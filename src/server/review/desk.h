@@ -39,6 +39,7 @@ class ReviewDesk {
 
   Worker& worker_;
   const ServedText& text_;
+  TextModel explained_;
   double random_share_;
   RuleBook rules_;
   ReviewLog log_;

@@ -7,6 +7,7 @@ const state = {
   overview: null,
   report: null, // With its scores: the suggested labels first, and then the likeliest.
   passages: null, // Its text, cut at the evidence.
+  evidenceError: "",
   chosen: new Set(),
   touched: new Set(), // The labels that the reviewer changed, which a fix leaves alone if it can.
   verdict: null,
@@ -14,7 +15,8 @@ const state = {
   skipped: new Set(),
   saved: [], // What undo takes back, latest last.
 };
-const evidence = new Map(); // Promises, by report: the open one's and the next one's.
+const evidence = new Map(); // Passages, by report: the open one's and the next one's.
+let isSeekingEvidence = false;
 
 // Edits run in order, each after the server has judged the one before.
 let work = Promise.resolve();
@@ -44,24 +46,23 @@ function draw() {
 const candidates = () => state.overview.queue.filter(({ report, open_by }) =>
   !state.skipped.has(report) && (!open_by || open_by === state.reviewer));
 
-function evidenceFor(number) {
-  if (!evidence.has(number)) evidence.set(number, get(`evidence?report=${number}`));
-  return evidence.get(number);
-}
-
-async function showEvidence(report) {
-  try {
-    const { passages } = await evidenceFor(report.report);
-    if (state.report !== report) return;
-    state.passages = passages;
+// It may take seconds, so the next report's is found while this one is read, and only one request is ever in flight.
+async function seekEvidence() {
+  if (isSeekingEvidence || !state.report) return;
+  const shown = state.report.report;
+  const wanted = [shown, candidates().find(({ report }) => report !== shown)?.report];
+  for (const number of evidence.keys()) if (!wanted.includes(number)) evidence.delete(number);
+  const number = wanted.find((report) => report && !evidence.has(report));
+  if (!number) return;
+  isSeekingEvidence = true;
+  const { passages, error } = await get(`evidence?report=${number}`).catch((failure) => ({ error: failure }));
+  isSeekingEvidence = false;
+  if (passages) evidence.set(number, passages);
+  if (state.report?.report === number) {
+    Object.assign(state, { passages, evidenceError: error?.message ?? "" });
     draw();
-    evidence.clear();
-    const following = candidates().find((item) => item.report !== report.report);
-    if (following) evidenceFor(following.report).catch(() => evidence.clear());
-  } catch (error) {
-    evidence.clear();
-    if (state.report === report) byId("legend").textContent = `No evidence: ${error.message}`;
   }
+  if (passages || state.report?.report !== shown) seekEvidence();
 }
 
 async function choose(labels, report = state.report, touched = state.touched) {
@@ -74,12 +75,12 @@ async function open(number, labels) {
   const isSuggested = ({ label }) => report.suggested.includes(label);
   report.scores.sort((a, b) => isSuggested(b) - isSuggested(a) || b.score - a.score);
   await choose(labels ?? report.decisions.at(-1)?.labels ?? report.suggested, report, new Set());
-  Object.assign(state, { passages: null, cursor: 0 });
+  Object.assign(state, { passages: evidence.get(number), evidenceError: "", cursor: 0 });
   byId("search").value = "";
   draw();
   document.querySelector("main").scrollTop = byId("labels").scrollTop = 0;
   byId("labels").focus({ preventScroll: true });
-  showEvidence(report);
+  seekEvidence();
 }
 
 async function refresh() {

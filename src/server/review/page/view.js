@@ -70,7 +70,7 @@ function drawFacts(report) {
       (labels ? labels.join("; ") || "no label" : "withdrew the decision"))));
 }
 
-function drawText({ report, passages, chosen }, focused) {
+function drawText({ report, passages, evidenceError, chosen }, focused) {
   const marked = (passages ?? [{ text: report.text, supports: [] }]).map(({ text, supports }) => {
     const names = supports.map(({ label }) => label).filter((name) => chosen.has(name) || name === focused);
     if (names.length === 0) return text;
@@ -79,7 +79,7 @@ function drawText({ report, passages, chosen }, focused) {
     return mark;
   });
   byId("text").replaceChildren(...marked);
-  byId("legend").textContent = !passages ? "Looking for evidence…" :
+  byId("legend").textContent = evidenceError ? `No evidence: ${evidenceError}` : !passages ? "Looking for evidence…" :
     "Marked sentences support the labels with those numbers. " +
     (!focused ? "" : byId("text").querySelector(".focused") ? `The brighter ones support “${focused}”.` : `None supports “${focused}”.`);
 }
