@@ -27,7 +27,7 @@ function run(action) {
     .finally(() => (document.body.ariaBusy = String(--pending > 0)));
 }
 
-// A key acts on the report that was on the screen when it was pressed, so a double Enter accepts nothing unseen.
+// A key acts on the report that was on the screen when it was pressed, and never on one that opens afterwards.
 const onReport = (action) => (...values) => {
   const { report } = state;
   run(() => report && report === state.report && action(...values));
