@@ -33,7 +33,7 @@ void add_page(Routes& routes) {
                       .path = path,
                       .summary = fmt::format("The review page's {}", file),
                       .response = {kText, type},
-                      .answer = [reply](const Call& /*call*/) { return reply; }});
+                      .answer = [reply](const Call& /*call*/) { return Reply(reply); }});
   };
   add("/review", "index.html", "text/html");
   add("/review/style.css", "style.css", "text/css");
