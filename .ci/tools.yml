@@ -17,6 +17,7 @@ dependencies:
   - pyyaml=6.0.3
   - pip
   - pip:
+      - cleanlab==2.9.0
       - dask==2026.11.0
       - distributed==2026.11.0
       - pandas==3.1.2

@@ -13,6 +13,7 @@ target_link_libraries(interlock PRIVATE interlock::cli)
 # Libraries take time to load, libtorch most of all. So `interlock` hands a command that needs a model over to the
 # program in libexec that links just enough for it.
 add_library(interlock_text_actions OBJECT models/checkpoints.cpp models/text_actions.cpp)
+target_sources(interlock_text_actions PRIVATE models/analysis_actions.cpp models/compare_action.cpp models/text_input.cpp)
 target_link_libraries(interlock_text_actions PUBLIC interlock::cli)
 
 function(interlock_helper name)

@@ -23,6 +23,8 @@ Command Command::group(const std::string& name, const std::string& summary) {
   return Command(*app_->add_subcommand(name, summary)->require_subcommand(1));
 }
 
+Command Command::find(const std::string& name) { return Command(*app_->get_subcommand(name)); }
+
 Command Command::command(const std::string& name, const std::string& summary, const std::string& example) {
   return Command(*app_->add_subcommand(name, summary)->footer("Example:\n  " + example));
 }

@@ -23,6 +23,8 @@ class Command {
   explicit Command(CLI::App& app) : app_(&app) {}
 
   Command group(const std::string& name, const std::string& summary);
+  // A group that is already defined.
+  Command find(const std::string& name);
   // `example` ends the command's --help.
   Command command(const std::string& name, const std::string& summary, const std::string& example);
 

@@ -4,9 +4,12 @@
 #include "stats/metrics.h"
 
 namespace interlock {
+namespace {
 
-F1Intervals bootstrap_f1(const LabelMatrix& truth, const LabelMatrix& predicted) {
-  constexpr std::size_t kRounds = 1000;
+constexpr std::size_t kRounds = 1000;
+
+// [micro-F1 and macro-F1 and each label's, the whole set and each resampling]. The resamplings are always the same.
+Matrix<double> resampled_f1(const LabelMatrix& truth, const LabelMatrix& predicted) {
   const Scores whole = score(truth, predicted);
   // F1 ignores true negatives, which most cells are.
   using Count = std::size_t LabelScore::*;
@@ -23,23 +26,48 @@ F1Intervals bootstrap_f1(const LabelMatrix& truth, const LabelMatrix& predicted)
   }
   const auto scored =
       static_cast<double>(std::max<std::int64_t>(1, std::ranges::count_if(whole.labels, &LabelScore::known)));
-  std::vector<double> micro, macro;
+  Matrix<double> f1(2 + truth.columns(), 1 + kRounds);
+  f1(0, 0) = whole.micro_f1;
+  f1(1, 0) = whole.macro_f1;
+  for (std::size_t label = 0; label < truth.columns(); ++label) f1(2 + label, 0) = whole.labels[label].f1();
   Random random(0);
-  for (std::size_t round = 0; round < kRounds; ++round) {
+  for (std::size_t round = 1; round <= kRounds; ++round) {
     std::vector<LabelScore> labels(truth.columns());
     LabelScore all;
     for (std::size_t draw = 0; draw < cells.size(); ++draw) {
       for (const auto& [label, count] : cells[random.below(cells.size())]) ++(labels[label].*count), ++(all.*count);
     }
-    micro.push_back(all.f1());
-    macro.push_back(0);
-    for (const LabelScore& label : labels) macro.back() += label.f1() / scored;
+    f1(0, round) = all.f1();
+    for (std::size_t label = 0; label < labels.size(); ++label) {
+      f1(2 + label, round) = labels[label].f1();
+      f1(1, round) += labels[label].f1() / scored;
+    }
   }
-  const auto around = [](double value, std::vector<double>& draws) -> Estimate {
+  return f1;
+}
+
+F1Intervals intervals_of(Matrix<double> f1) {
+  const auto around = [&](std::size_t measure) -> Estimate {
+    const std::span<double> draws = f1.row(measure).subspan(1);
     std::ranges::sort(draws);
-    return {value, draws[kRounds / 40], draws[kRounds - 1 - kRounds / 40]};
+    return {f1(measure, 0), draws[kRounds / 40], draws[kRounds - 1 - kRounds / 40]};
   };
-  return {around(whole.micro_f1, micro), around(whole.macro_f1, macro)};
+  F1Intervals intervals{around(0), around(1)};
+  for (std::size_t measure = 2; measure < f1.rows(); ++measure) intervals.labels.push_back(around(measure));
+  return intervals;
+}
+
+}  // namespace
+
+F1Intervals bootstrap_f1(const LabelMatrix& truth, const LabelMatrix& predicted) {
+  return intervals_of(resampled_f1(truth, predicted));
+}
+
+F1Intervals bootstrap_f1_change(const LabelMatrix& truth, const LabelMatrix& before, const LabelMatrix& after) {
+  const Matrix<double> subtracted = resampled_f1(truth, before);
+  Matrix<double> change = resampled_f1(truth, after);
+  std::ranges::transform(change.values(), subtracted.values(), change.values().begin(), std::minus());
+  return intervals_of(std::move(change));
 }
 
 }  // namespace interlock

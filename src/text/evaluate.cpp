@@ -57,7 +57,7 @@ Json evaluation_json(const Evaluation& evaluation, const TextModel& model) {
         {"precision", label.precision()}, {"recall", label.recall()}, {"f1", label.f1()},
         {"support", label.support()},     {"known", label.known()},   {"threshold", model.thresholds[i]}};
   }
-  const auto& [micro, macro] = evaluation.intervals;
+  const auto& [micro, macro, by_label] = evaluation.intervals;
   return {{"documents", evaluation.ids.size()},
           {"trained_on", evaluation.trained_on},
           {"missing_labels", evaluation.missing_labels},

@@ -7,6 +7,7 @@
 #include "base/stopwatch.h"
 #include "cli/console.h"
 #include "cli/models/checkpoints.h"
+#include "cli/models/text_input.h"
 #include "cli/rules_input.h"
 #include "cli/rules_output.h"
 #include "data/reports/arff.h"
@@ -20,8 +21,6 @@ namespace interlock::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr Needs kCoded{.text = true, .labels = true, .truth = true};
 
 void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
   const auto figure = [](double value) { return fmt::format("{:.3f}", value); };
@@ -39,31 +38,13 @@ void print_evaluation(const Evaluation& evaluation, const TextModel& model) {
   if (const auto absent =
           std::ranges::count_if(labels, [](const LabelScore& own) { return own.known() > 0 && own.support() == 0; }))
     fmt::print("{} of the labels are in none of these reports, and count as 0 in macro-F1.\n", absent);
-  const auto& [micro, macro] = evaluation.intervals;
+  const auto& [micro, macro, by_label] = evaluation.intervals;
   fmt::print("95% intervals: micro-F1 {:.3f} to {:.3f}, macro-F1 {:.3f} to {:.3f}. Calibration error {:.4f}.\n",
              micro.low, micro.high, macro.low, macro.high, evaluation.reliability.calibration_error());
   if (evaluation.rule_changes > 0) fmt::print("Rules added or removed {} labels.\n", evaluation.rule_changes);
   if (model.rules.empty()) return;
   fmt::print("\n");
   print_audit(model.rules, evaluation.ids, evaluation.audit, &evaluation.gold_audit);
-}
-
-ReadOptions reading_for(const TextModel& model, const TextRequest& request) {
-  ReadOptions reading = request.reading;
-  reading.usual_text = model.text_columns;
-  if (reading.text.empty() && !reading.usual_text.empty()) {
-    console_progress().note(
-        fmt::format("Reading the columns {} where a file has them, as in training.", reading.usual_text));
-  }
-  return reading;
-}
-
-TextModel with_readable_names(const TextRequest& request) {
-  TextModel model = load_text_model(request.model, request.device);
-  const ReadableNames readable = read_label_names(request.reading.names);
-  model.labels = readable.of_model(model.labels);
-  model.rules = rename_labels(model.rules, readable);
-  return model;
 }
 
 void print_ranking(const std::vector<RankedGroup>& groups, const Reports& reports) {
@@ -78,16 +59,6 @@ void print_ranking(const std::vector<RankedGroup>& groups, const Reports& report
   }
   print_table(table);
   if (groups.size() > kShown) fmt::print("--json lists the other {}.\n", groups.size() - kShown);
-}
-
-TextModel model_for(const TextRequest& request) {
-  TextModel model = with_readable_names(request);
-  if (!request.rules.empty()) replace_rules(model, load_rules(request.rules, request.reading.names));
-  if (!model.recall_goals.empty() && (!request.rules.empty() || request.evaluation.enforce != "hard")) {
-    console_progress().note(
-        "Warning: the model's --min-recall was measured under its own rules, and may not hold under these.");
-  }
-  return model;
 }
 
 Rules expert_rules(const TextRequest& request, const Progress& progress) {

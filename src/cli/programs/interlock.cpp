@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "cli/analysis_commands.h"
 #include "cli/groups.h"
 #include "cli/review_commands.h"
 #include "cli/serve_command.h"
@@ -63,6 +64,13 @@ int main(int argc, char** argv) {
       hand_over(std::filesystem::exists(request.model / interlock::kConfigFile) ? "neural" : "ngrams", argv);
     };
     if (wanted("text")) add_text_commands(program, {.train = train, .evaluate = use, .predict = use, .monitor = use});
+    const auto ngrams = [argv](const AnalysisRequest& /*request*/) { hand_over("ngrams", argv); };
+    const auto compare = [argv, use](const AnalysisRequest& request) {
+      if (std::filesystem::exists(request.new_model / interlock::kConfigFile)) hand_over("neural", argv);
+      use(request);
+    };
+    if (wanted("text"))
+      add_analysis_commands(program, {.explain = use, .index = ngrams, .suspects = ngrams, .compare = compare});
     const auto review = [argv](const ReviewRequest& /*request*/) { hand_over("review", argv); };
     if (wanted("review")) add_review_commands(program, {review, review});
   });

@@ -1,5 +1,6 @@
 #include <cstdlib>
 
+#include "cli/models/analysis_actions.h"
 #include "cli/models/text_actions.h"
 #include "cli/models/trace_actions.h"
 
@@ -8,6 +9,7 @@ int main(int argc, char** argv) {
   interlock::keep_freed_memory();
   const int status = run_program(argc, argv, [](Command program) {
     add_text_commands(program, text_actions());
+    add_analysis_commands(program, analysis_actions());
     add_trace_commands(program, {.synthesise = synthesise_stimuli,
                                  .train = train_traces,
                                  .evaluate = evaluate_traces,

@@ -127,7 +127,9 @@ void ReportFile::require_columns() const {
   if (!options_.id.empty()) require_column(options_.id);
   if (!options_.date.empty()) require_column(options_.date);
   for (const std::string& name : options_.text) require_column(name);
-  for (const std::string& name : options_.kept) require_column(name);
+  for (const std::string& name : options_.kept) {
+    if (!options_.may_lack_kept) require_column(name);
+  }
   if (needs_.text && layout_.text.empty()) {
     throw InputError(file, "no column is named \"text\", so name the reports' text with --text{}",
                      suggest_column(columns_, kTextColumn));

@@ -23,6 +23,7 @@ struct ReadOptions {
   // The text of a file that has all these columns, when `text` is empty: those that a model was trained on.
   std::vector<std::string> usual_text;
   std::vector<std::string> kept;  // Further columns that every file must have, for `Reports::kept`.
+  bool may_lack_kept = false;     // A file without one then has blank cells there.
 
   void describe(auto&& option) {
     option("text", text, "A column that holds the report's text; repeat it to join several");
