@@ -39,7 +39,7 @@ Matrix<float> in_context(const Matrix<float>& scores, const LabelMatrix& given) 
   }
   Matrix<float> logits = offsets;
   parallel_for(kFolds, [&](std::size_t fold) {
-    LinearProblem problem{.features = 2 * std::size_t{labels} + 1, .labels = labels, .c = 0.3};
+    LinearProblem problem{.features = 2 * std::size_t{labels} + 1, .labels = labels, .c = 0.05};
     problem.variances = {problem.features, labels, 1};
     for (std::size_t own = 0; own < labels; ++own)
       problem.variances(own, own) = problem.variances(labels + own, own) = 0;
@@ -118,22 +118,22 @@ std::vector<Suspect> rank_suspects(const Matrix<float>& scores, const LabelMatri
         odds(row, *label) = std::max(odds(row, *label), factor * plain(row, *label));
     }
   }
-  std::vector<double> totals(given.rows());
+  std::vector<double> worst(given.rows());
   std::vector<std::size_t> order(names.size());
   for (std::size_t row = 0; row < given.rows(); ++row) {
     const std::span<const double> own = odds.row(row);
-    totals[row] = std::reduce(own.begin(), own.end());
+    worst[row] = std::ranges::max(own);
     Suspect& suspect = suspects[row];
     suspect.row = row;
-    suspect.doubt = probability(totals[row]);
+    suspect.doubt = probability(worst[row]);
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](std::size_t label) { return own[label]; });
     for (const std::size_t label : std::span(order).first(std::min(kMostLabels, order.size()))) {
-      if (own[label] == 0 || own[label] < std::min(1.0, own[order.front()] / 2)) break;
+      if (own[label] == 0 || own[label] < std::min(1.0, worst[row] / 2)) break;
       suspect.labels.push_back({label, given(row, label) == Truth::no, scores(row, label), probability(own[label])});
     }
   }
-  std::ranges::stable_sort(suspects, std::greater(), [&](const Suspect& suspect) { return totals[suspect.row]; });
+  std::ranges::stable_sort(suspects, std::greater(), [&](const Suspect& suspect) { return worst[suspect.row]; });
   return suspects;
 }
 

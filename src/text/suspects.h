@@ -17,7 +17,7 @@ struct DoubtedLabel {
 
 struct Suspect {
   std::size_t row = 0;
-  double doubt = 0;                  // From 0 to 1, and 1 if a hard rule is broken.
+  double doubt = 0;                  // That of its first label: from 0 to 1, and 1 if a hard rule is broken.
   std::vector<DoubtedLabel> labels;  // The most doubtful first. None only if no label of the report is known.
   std::vector<std::size_t> broken_rules;
 };
