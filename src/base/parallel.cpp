@@ -10,9 +10,14 @@
 namespace interlock {
 
 void parallel_for(std::int64_t count, const std::function<void(std::int64_t)>& body) {
+  if (count <= 1 || omp_in_parallel() != 0) {
+    const OneThread nested;
+    for (std::int64_t index = 0; index < count; ++index) body(index);
+    return;
+  }
   std::exception_ptr error;
   std::int64_t failed = count;
-#pragma omp parallel if (count > 1)
+#pragma omp parallel
   {
     const OneThread nested;
 #pragma omp for schedule(dynamic) nowait

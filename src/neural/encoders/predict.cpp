@@ -2,18 +2,46 @@
 
 #include <ATen/core/grad_mode.h>
 
+#include "base/parallel.h"
+
 namespace interlock {
+namespace {
+
+// Where each starts, and then the end. Where there are several, each thread can take as many.
+std::vector<std::size_t> even_batches(std::span<const Tokens> reports, std::int64_t size) {
+  std::int64_t total = 0;
+  for (const Tokens report : reports) total += std::ssize(report);
+  std::int64_t count = divide_up(total, size);
+  if (count > thread_count()) count = round_up(count, thread_count());
+  std::vector<std::size_t> starts;
+  std::int64_t before = 0;
+  std::int64_t last = -1;
+  for (std::size_t i = 0; i < reports.size(); before += std::ssize(reports[i++])) {
+    const std::int64_t batch = before * count / std::max<std::int64_t>(total, 1);
+    if (std::exchange(last, batch) != batch) starts.push_back(i);
+  }
+  starts.push_back(reports.size());
+  return starts;
+}
+
+}  // namespace
 
 Matrix<float> predict_logits(const Classifier& classifier, std::span<const Tokens> reports, const Progress& progress) {
-  const at::NoGradGuard no_gradients;
+  const Ops& ops = classifier.ops();
+  const std::vector<std::size_t> starts = even_batches(reports, static_cast<std::int64_t>(ops.batch_tokens()));
+  const std::int64_t batches = std::ssize(starts) - 1;
+
   Matrix<float> logits(reports.size(), classifier.labels());
-  for (std::size_t first = 0, end = 0; first < reports.size(); first = end) {
-    for (std::size_t tokens = 0; end < reports.size() && tokens < classifier.ops().batch_tokens(); ++end) {
-      tokens += reports[end].size();
-    }
-    const Tensor batch = classifier.logits(reports.subspan(first, end - first)).cpu().contiguous();
-    std::copy_n(batch.const_data_ptr<float>(), batch.numel(), &logits(first, 0));
-    progress.advance("Scoring", static_cast<double>(end), static_cast<double>(reports.size()));
+  const std::int64_t round = std::int64_t{16} * thread_count();
+  for (std::int64_t done = 0; done < batches; done += round) {
+    const std::int64_t count = std::min(round, batches - done);
+    ops.each_batch(count, [&](std::int64_t i) {
+      const at::NoGradGuard no_gradients;
+      const std::size_t first = starts[done + i];
+      const Tensor batch = classifier.logits(reports.subspan(first, starts[done + i + 1] - first)).cpu().contiguous();
+      std::copy_n(batch.const_data_ptr<float>(), batch.numel(), &logits(first, 0));
+    });
+    progress.advance("Scoring", static_cast<double>(starts[done + count]), static_cast<double>(reports.size()));
   }
   return logits;
 }

@@ -77,7 +77,7 @@ struct PackedMatrix::Blocks {
         continue;
       }
       auto* bytes = reinterpret_cast<std::uint8_t*>(band.slices[slice]);
-      std::fill_n(bytes, own.left_bytes(), 0);
+      if (band.rows < Tile::kRows || left.columns % own.inner() != 0) std::fill_n(bytes, own.left_bytes(), 0);
       for (std::int64_t row = 0; row < band.rows; ++row) {
         const ConstFloats values(left.data + (first + row) * left.columns, left.columns);
         if (slice == 0) band.scales[row] = scale_of(values);
@@ -95,12 +95,12 @@ struct PackedMatrix::Blocks {
     const std::int64_t width = tile(panel, 0).columns();
     const bool is_scaled = precision == Precision::int8;
     alignas(HWY_ALIGNMENT) float sums[Tile::kRows * Tile::kMaxColumns];
-    for (std::int64_t row = 0; row < Tile::kRows; ++row) {
-      bias.empty() || is_scaled ? std::fill_n(&sums[row * width], width, 0.0F)
-                                : std::copy_n(&bias[first], width, &sums[row * width]);
-    }
+    const bool starts_at_bias = !bias.empty() && !is_scaled;
+    for (std::int64_t row = 0; starts_at_bias && row < Tile::kRows; ++row)
+      std::copy_n(&bias[first], width, &sums[row * width]);
     for (std::int64_t slice = 0; slice < slices; ++slice) {
-      tile(panel, slice).accumulate(band.slices[slice], block(panel, slice), sums);
+      tile(panel, slice)
+          .multiply(band.slices[slice], block(panel, slice), sums, band.rows, starts_at_bias || slice > 0);
     }
     for (std::int64_t row = 0; row < band.rows; ++row) {
       // The rows lie too far apart for the processor to fetch them ahead by itself.

@@ -21,17 +21,23 @@ const dnnl::engine& engine() {
   return cpu;
 }
 
-dnnl::matmul::primitive_desc plan(std::int64_t inner, std::int64_t columns, Precision precision) {
-  const Type floating = precision == Precision::bf16 ? Type::bf16 : Type::f32;
-  const auto [left, right] =
-      precision == Precision::int8 ? std::pair(Type::u8, Type::s8) : std::pair(floating, floating);
-  dnnl::post_ops add_to_sums;
-  add_to_sums.append_sum();
+Layout right_layout(std::int64_t inner, std::int64_t columns, Precision precision) {
+  return {{inner, columns},
+          precision == Precision::int8   ? Type::s8
+          : precision == Precision::bf16 ? Type::bf16
+                                         : Type::f32,
+          Tag::any};
+}
+
+dnnl::matmul::primitive_desc plan(std::int64_t rows, const Layout& right, bool adds) {
+  dnnl::post_ops then;
+  if (adds) then.append_sum();
   dnnl::primitive_attr attributes;
-  attributes.set_post_ops(add_to_sums);
+  attributes.set_post_ops(then);
   attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
-  return {engine(), Layout({Tile::kRows, inner}, left, Tag::ab), Layout({inner, columns}, right, Tag::any),
-          Layout({Tile::kRows, columns}, Type::f32, Tag::ab), attributes};
+  const Type left = right.get_data_type() == Type::s8 ? Type::u8 : right.get_data_type();
+  return {engine(), Layout({rows, right.get_dims()[0]}, left, Tag::ab), right,
+          Layout({rows, right.get_dims()[1]}, Type::f32, Tag::ab), attributes};
 }
 
 // Points `view` at `data`, as an argument of a kernel.
@@ -55,11 +61,9 @@ Tile::Factor::Factor(const Layout& layout)
 
 Tile::Tile(std::int64_t inner, std::int64_t columns, Precision precision)
     : columns_(columns),
+      precision_(precision),
       stream_(engine()),
-      plan_(plan(inner, columns, precision)),
-      product_(plan_),
-      scratchpad_(plan_.scratchpad_desc(), engine()),
-      sums_(plan_.dst_desc(), engine(), nullptr),
+      plan_(plan(kRows, right_layout(inner, columns, precision), /*adds=*/true)),
       left_(plan_.src_desc()),
       right_(plan_.weights_desc()) {}
 
@@ -102,11 +106,21 @@ void Tile::pack(Factor& factor, const MatrixView& matrix, std::int64_t row, std:
   execute(source.reorder, {argument(DNNL_ARG_FROM, source.view, start), argument(DNNL_ARG_TO, factor.view, packed)});
 }
 
-void Tile::accumulate(const std::byte* left, const std::byte* right, float* sums) {
-  execute(product_, {argument(DNNL_ARG_SRC, left_.view, left),
-                     argument(DNNL_ARG_WEIGHTS, right_.view, right),
-                     argument(DNNL_ARG_DST, sums_, sums),
-                     {DNNL_ARG_SCRATCHPAD, scratchpad_.get(true)}});
+void Tile::multiply(const std::byte* left, const std::byte* right, float* sums, std::int64_t rows, bool adds) {
+  // Only whole numbers are sure to add up alike in a kernel of another shape.
+  rows = precision_ == Precision::int8 ? round_up(rows, kRows / 3) : kRows;
+  Product& product = products_[{rows, adds}];
+  if (!product.kernel) {
+    const dnnl::matmul::primitive_desc own = plan(rows, plan_.weights_desc(), adds);
+    product = {dnnl::matmul(own),
+               {own.scratchpad_desc(), engine()},
+               {own.src_desc(), engine(), nullptr},
+               {own.dst_desc(), engine(), nullptr}};
+  }
+  execute(product.kernel, {argument(DNNL_ARG_SRC, product.left, left),
+                           argument(DNNL_ARG_WEIGHTS, right_.view, right),
+                           argument(DNNL_ARG_DST, product.sums, sums),
+                           {DNNL_ARG_SCRATCHPAD, product.scratchpad.get(true)}});
 }
 
 // Through the C interface, since the C++ one builds a hash map for every call.

@@ -7,7 +7,7 @@
 
 namespace interlock::kernels {
 
-// oneDNN's kernels for sums[kRows, columns] += left[kRows, inner] x right[inner, columns], on one thread.
+// oneDNN's kernels for sums[kRows, columns] = left[kRows, inner] x right[inner, columns], on one thread.
 class Tile {
  public:
   static constexpr std::int64_t kRows = 96;
@@ -27,7 +27,9 @@ class Tile {
   void pack_left(const MatrixView& left, std::int64_t row, std::int64_t column, std::byte* packed);
   void pack_right(const MatrixView& right, std::int64_t row, std::int64_t column, std::byte* packed);
 
-  void accumulate(const std::byte* left, const std::byte* right, float* sums);
+  // sums = left x right, or sums += left x right. Rows from `rows` on
+  // may be left out.
+  void multiply(const std::byte* left, const std::byte* right, float* sums, std::int64_t rows, bool adds);
 
   std::size_t left_bytes() const { return plan_.src_desc().get_size(); }
   std::size_t right_bytes() const { return plan_.weights_desc().get_size(); }
@@ -51,15 +53,21 @@ class Tile {
     std::map<std::pair<std::int64_t, std::int64_t>, Source> sources;
   };
 
+  struct Product {
+    dnnl::matmul kernel;
+    dnnl::memory scratchpad;
+    dnnl::memory left;
+    dnnl::memory sums;
+  };
+
   void pack(Factor& factor, const MatrixView& matrix, std::int64_t row, std::int64_t column, std::byte* packed);
   void execute(const dnnl::primitive& kernel, std::initializer_list<dnnl_exec_arg_t> arguments);
 
   std::int64_t columns_;
+  Precision precision_;
   dnnl::stream stream_;
   dnnl::matmul::primitive_desc plan_;
-  dnnl::matmul product_;
-  dnnl::memory scratchpad_;
-  dnnl::memory sums_;
+  std::map<std::pair<std::int64_t, bool>, Product> products_;  // By rows, and whether it adds.
   Factor left_;
   Factor right_;
 };

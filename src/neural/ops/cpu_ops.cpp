@@ -3,6 +3,7 @@
 #include <ATen/ops/empty_like.h>
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "neural/kernels/add_norm.h"
 #include "neural/kernels/attention.h"
 #include "neural/kernels/pointwise.h"
@@ -64,7 +65,14 @@ class CpuOps final : public Ops {
 
   at::Device device() const override { return at::kCPU; }
   Precision precision() const override { return precision_; }
-  std::size_t batch_tokens() const override { return 2048; }
+  std::size_t batch_tokens() const override { return 960; }
+
+  // A thread that has a batch to itself never waits, and keeps it in its own cache. All share the last few.
+  void each_batch(std::int64_t count, const std::function<void(std::int64_t)>& body) const override {
+    const std::int64_t alone = count / thread_count() * thread_count();
+    parallel_for(alone, body);
+    for (std::int64_t index = alone; index < count; ++index) body(index);
+  }
 
   Linear freeze(const Linear& layer) const override {
     return {layer.weight.detach(), layer.bias.detach(), std::make_shared<PackedMatrix>(pack(layer))};

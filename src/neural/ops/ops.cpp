@@ -47,6 +47,10 @@ Segments::Segments(const std::vector<std::int32_t>& starts, at::Device device)
   for (std::size_t i = 1; i < starts.size(); ++i) longest = std::max<std::int64_t>(longest, starts[i] - starts[i - 1]);
 }
 
+void Ops::each_batch(std::int64_t count, const std::function<void(std::int64_t)>& body) const {
+  for (std::int64_t index = 0; index < count; ++index) body(index);
+}
+
 Tensor Ops::convolve(const Tensor& x, const Tensor& weight, std::int64_t stride) const {
   if (precision() == Precision::int8) throw InputError("sounds and images are not read in int8; use --precision auto");
   const at::ScalarType type = precision() == Precision::bf16 ? at::kBFloat16 : at::kFloat;

@@ -2,6 +2,7 @@
 
 #include <ATen/core/Tensor.h>
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -56,6 +57,9 @@ class Ops {
   virtual Precision precision() const = 0;
   // About how many tokens to predict at once: enough to keep the device busy, and on a CPU few enough for its cache.
   virtual std::size_t batch_tokens() const = 0;
+
+  // Calls `body` with each index below `count`, for work on batches that do not depend on each other.
+  virtual void each_batch(std::int64_t count, const std::function<void(std::int64_t)>& body) const;
 
   // A snapshot of the layer that is quicker to apply, and takes no gradient.
   virtual Linear freeze(const Linear& layer) const = 0;
