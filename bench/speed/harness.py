@@ -16,7 +16,11 @@ ROOT = Path(__file__).resolve().parents[2]
 PEERS = Path(__file__).resolve().parent / "peers"
 LIMIT = 120  # Seconds for which a process is timed at most.
 # The allocator settings that Interlock gives itself, which the peers get too.
-KEEP_PAGES = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**31 - 1), "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
+KEEP_PAGES = {
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(2**31 - 1),
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+}
 HEADER = "| work | input | Interlock | best peer | its time | ratio | notes |\n|---|---|--:|---|--:|--:|---|"
 
 

@@ -41,7 +41,12 @@ def resnet(bench: Bench) -> None:
             check=True,
         )
     for side, count in ((64, 16), (224, 4)):
-        text = SPEC.read_text().replace("fsdd/", "mnist/").replace("samples: 100", "samples: 1")
+        text = (
+            SPEC.read_text()
+            .replace("fsdd/", "mnist/")
+            .replace("data/val", "data/test")
+            .replace("samples: 100", "samples: 1")
+        )
         spec.write_text(re.sub("samples: 800", f"samples: {count}", text))
         bench.interlock("trace", "generate", spec, "-o", folder, "--stimuli", stimuli, "--overwrite")
         options = ["--recipe", "paper-nesy", "--epochs", 1, "--batch-size", 2, "--image-size", side, "--overwrite"]

@@ -82,8 +82,13 @@ template <Sum kSum>
 HWY_NOINLINE void multiply(Strided left, const Panel& right, std::int64_t right_row, std::int64_t rows,
                            std::int64_t inner, const Panel& out) {
   const std::int64_t stride = right.stride();
-  for (std::int64_t column = 0; column < out.padded_columns(); column += kPatchColumns) {
-    for (std::int64_t row = 0; row < rows; row += kPatchRows) {
+  // A few patches of the left factor stay in the first cache while all the columns pass.
+  constexpr std::int64_t kBand = 8 * kPatchRows;
+  const std::int64_t strips = out.padded_columns() / kPatchColumns;
+  for (std::int64_t part = 0; part < divide_up(rows, kBand) * strips; ++part) {
+    const std::int64_t column = part % strips * kPatchColumns;
+    const std::int64_t first = part / strips * kBand;
+    for (std::int64_t row = first; row < std::min(rows, first + kBand); row += kPatchRows) {
       Vector sums[kPatchRows][2];
 #pragma GCC unroll 12
       for (int i = 0; i < 2 * kPatchRows; ++i) {

@@ -40,13 +40,13 @@ constexpr Table<kColumns, kRows> turned(const Table<kRows, kColumns>& table) {
   return result;
 }
 
-// A row of the table times the vectors that `item` gives. Unrolled, its zeros cost nothing.
+// A row of the table times the vectors that `item` gives. Unrolled, its zeros and ones cost nothing.
 template <auto kTable>
 HWY_INLINE Vector combine(std::size_t row, const auto& item) {
-  Vector sum = all(0);
+  Vector sum = all(-0.0F);  // Adding to this changes nothing, so the compiler drops it.
 #pragma GCC unroll 6
   for (std::size_t i = 0; i < kTable[0].size(); ++i) {
-    if (kTable[row][i] != 0) sum = hn::MulAdd(all(kTable[row][i]), item(i), sum);
+    if (kTable[row][i] != 0) sum += all(kTable[row][i]) * item(i);
   }
   return sum;
 }
