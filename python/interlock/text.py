@@ -92,10 +92,10 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ClassifierParameters):
     def evaluate(self, X: Table, y: Table, *, include_trained: bool = False) -> dict[str, Any]:
         """As `text evaluate --json`, which leaves out the reports that the model was trained on."""
         model = self._fitted()
-        unnamed = _tables.is_matrix(y) and _tables.column_names(y) is None
-        names, cells = _tables.to_cells(y, model.labels() if unnamed else None)
-        if not _tables.is_matrix(y):
-            names, cells = _tables.with_labels(names, cells, model.labels())
+        if _tables.is_matrix(y):
+            names, cells = _tables.to_cells(y, self.labels if hasattr(y, "columns") else model.labels())
+        else:
+            names, cells = _tables.with_labels(*_tables.to_cells(y), model.labels())
         texts, cells = _usable(_tables.to_texts(X, self._columns_in(X)), cells)
         options = {"include_trained": include_trained, "enforce": self.enforce}
         return model.evaluate(texts, names, cells, options, self.threads)
