@@ -6,6 +6,7 @@ differentiable functions.
 
 from typing import TYPE_CHECKING
 
+from interlock import _threads  # noqa: F401 (it watches for forks)
 from interlock._logic import version
 from interlock.errors import Failure, InputError
 from interlock.reports import Reports, read_reports

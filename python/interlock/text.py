@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from interlock import _neural, _tables
+from interlock import _neural, _tables, _threads
 from interlock._options import CLASSIFIER_HELP, ClassifierOptions, ClassifierParameters
 from interlock._tables import Table
 from interlock.errors import InputError
@@ -76,7 +76,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ClassifierParameters):
         """The scores and the labels, from one pass."""
         model = self._fitted()
         texts = _tables.to_texts(X, self._columns_in(X))
-        scores, indicators = model.predict(texts, self.enforce, self.threads)
+        scores, indicators = model.predict(texts, self.enforce, _threads.usable(self.threads))
         if blank := [row for row, text in enumerate(texts) if not text]:
             scores[blank], indicators[blank] = np.nan, 0
         return Predictions(scores, indicators.view(np.int8), self.classes_.tolist())
@@ -98,7 +98,7 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ClassifierParameters):
             names, cells = _tables.with_labels(*_tables.to_cells(y), model.labels())
         texts, cells = _usable(_tables.to_texts(X, self._columns_in(X)), cells)
         options = {"include_trained": include_trained, "enforce": self.enforce}
-        return model.evaluate(texts, names, cells, options, self.threads)
+        return model.evaluate(texts, names, cells, options, _threads.usable(self.threads))
 
     def score(self, X: Table, y: Table) -> float:
         """The micro-F1 of all these reports, over the model's labels where they are known."""
@@ -128,7 +128,8 @@ class TextClassifier(ClassifierMixin, BaseEstimator, ClassifierParameters):
         return self._model
 
     def _options(self) -> dict[str, object]:
-        return {option.name: getattr(self, option.name) for option in fields(ClassifierParameters)}
+        options = {option.name: getattr(self, option.name) for option in fields(ClassifierParameters)}
+        return options | {"threads": _threads.usable(self.threads)}
 
     def _columns(self) -> list[str]:
         return [self.text] if isinstance(self.text, str) else list(self.text or ())

@@ -80,7 +80,7 @@ void append_value(std::string& text, nb::handle value, int depth) {
 }
 
 // A message may name a file whose name is not UTF-8.
-void set_error(const char* kind, std::string_view message) {
+void set_error(const char* kind, const std::string& message) {
   const nb::object text = nb::steal(PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
   PyErr_SetObject(nb::module_::import_("interlock.errors").attr(kind).ptr(), text.ptr());
 }

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "data/reports/reports.h"
 #include "python/bindings.h"
 #include "python/keywords.h"
@@ -30,5 +31,6 @@ NB_MODULE(_logic, module) {
   bind_temporal(module, keywords);
   module.attr("_keywords") = keywords;
   module.def("read_reports", reports_in);
+  module.def("use_threads", interlock::use_threads);
   module.def("version", [] { return INTERLOCK_VERSION; });
 }

@@ -131,6 +131,7 @@ class SharedModel {
 }  // namespace
 }  // namespace interlock::python
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro declares it.
 NB_MODULE(_neural, module) {
   using namespace interlock;
   using namespace interlock::python;

@@ -1,6 +1,7 @@
 """The classifier, beside the commands and inside scikit-learn's tools."""
 
 import json
+import multiprocessing
 import pickle
 import re
 import signal
@@ -96,6 +97,14 @@ def test_pickles_and_threads_give_the_same_scores(model):
         with ThreadPoolExecutor(4) as pool:
             scores = np.vstack(list(pool.map(copy.predict_proba, [[text] for text in CODED.texts[:40]])))
         assert np.array_equal(scores, original.predict_proba(CODED.texts[:40]))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_predicts(model):
+    for fitted in model, TextClassifier.load(BLEND, threads=2):
+        expected = fitted.predict(CODED.texts)
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert np.array_equal(pool.apply_async(fitted.predict, [CODED.texts]).get(300), expected)
 
 
 def test_it_fine_tunes_even_where_gradients_are_off():
