@@ -92,7 +92,10 @@ class Conversation final : httplib::Server {
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       if (request.method == "POST" || request.method == "PUT" || request.method == "DELETE")
         return HandlerResponse::Unhandled;
-      send(respond_(call_, [](std::size_t /*limit*/) {}), response);
+      const auto refuse_body = [&](std::size_t /*limit*/) {
+        if (length_ > 0 || request.has_header("Transfer-Encoding")) throw Refusal(400, "this route takes no body");
+      };
+      send(respond_(call_, refuse_body), response);
       return HandlerResponse::Handled;
     });
     set_error_handler([this](const httplib::Request& /*request*/, httplib::Response& response) {

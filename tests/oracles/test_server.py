@@ -230,6 +230,7 @@ def test_bad_requests_get_an_error_that_quotes_no_report(server):
         for path in ["/v1/predict", "/v1/monitor"]:
             assert "secret" not in server(path, body, 400)["error"]
     server("/v1/predict", status=405)
+    server("/health", status=400, Content_Length="5")
     with server.socket() as connection:
         connection.sendall(b"no request\r\n\r\n")
         assert response_on(connection)[0] == 400
