@@ -14,6 +14,7 @@ void add_serve_command(Command program, const std::function<void(const ServeRequ
       .options(request->server)
       .options(request->reviewing)
       .option("enforce", request->enforce, "Rules that no prediction breaks: hard, all or none")
+      .option("index", request->index, "The file that `text index` wrote, for similar reports in explanations")
       .options(request->device)
       .optional("--formula", request->property.text, "An LTLf formula to monitor, under the name \"formula\"");
   request->property.add_options(serve)

@@ -16,6 +16,7 @@ struct ServeRequest {
   DeviceOptions device;
   std::string enforce = "hard";
   MonitorOptions monitoring;
+  Path index;
   Path stimuli;
   Path state;
   bool json = false;

@@ -10,6 +10,7 @@
 #include "server/routes.h"
 #include "server/worker.h"
 #include "text/decide/decider.h"
+#include "text/explain/index.h"
 
 namespace interlock::server {
 
@@ -52,6 +53,7 @@ struct Service {
   const ServerOptions options;
   std::list<ServedText> texts;
   std::list<ServedMonitor> monitors;
+  std::optional<ReportIndex> index;
   Worker worker;
 };
 
@@ -63,6 +65,7 @@ std::map<std::string, std::string> model_query();
 
 // The parts of the API. The service must outlive the routes.
 void add_text_routes(Routes& routes, Service& service);
+void add_explain_routes(Routes& routes, Service& service);
 void add_monitor_routes(Routes& routes, Service& service);
 
 }  // namespace interlock::server

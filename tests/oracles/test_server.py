@@ -110,6 +110,20 @@ def test_concurrent_clients_get_the_rows_of_text_predict(interlock, serve, model
         server("/v1/predict?model=other", {"reports": []}, 404)
 
 
+def test_explanations_are_those_of_text_explain(interlock, serve, model, tmp_path):
+    index = ["--index", tmp_path / "archive.index"]
+    interlock("text", "index", REPORTS / "reports.csv", "-o", index[1])
+    expected = interlock.json("text", "explain", model, REPORTS / "new.csv", *index)["reports"]
+    with serve(model, *index) as server, (REPORTS / "new.csv").open() as file:
+        assert server("/v1/explain", {"reports": list(csv.DictReader(file))})["reports"] == expected
+        text = "\n  Caf\u00e9 closed. The right engine surged and failed, so we declared an emergency."
+        padded, blank = server("/v1/explain", {"reports": [text, ""]})["reports"]
+    sentences = [sentence for label in padded["labels"] for sentence in label["sentences"]]
+    assert sentences
+    assert all(text.encode()[own["begin"] : own["end"]].decode() == own["text"] for own in sentences)
+    assert blank["labels"] == []
+
+
 def test_streams_get_the_lines_of_trace_monitor(interlock, server):
     steps = [STEP, {"values": {"alarm": "loud", "reset": 0.5}}, {"values": {"alarm": True, "reset": None}}]
     lines = [step | {"stream": "a", "end": step is steps[-1]} for step in steps]
@@ -163,7 +177,7 @@ def test_the_openapi_document_is_valid_and_describes_the_answers(server):
     jsonschema = pytest.importorskip("jsonschema")
     document = server("/openapi.json")
     validator.validate(document)
-    for path in ["/health", "/v1/models", "/v1/predict", "/v1/monitor"]:
+    for path in ["/health", "/v1/models", "/v1/predict", "/v1/explain", "/v1/monitor"]:
         (operation,) = document["paths"][path].values()
         body = None
         if "requestBody" in operation:
@@ -227,7 +241,7 @@ def test_bad_settings_stop_the_start(interlock, server, model, tmp_path):
 def test_bad_requests_get_an_error_that_quotes_no_report(server):
     bodies = [b"", b'{"reports": ["secret', b'["secret"]', b'{"reports": [["secret"]]}', b'{"reports": ["secret\xff"]}']
     for body in [*bodies, b'{"reports": [{"id": [], "text": "secret"}]}', b"[" * 9000]:
-        for path in ["/v1/predict", "/v1/monitor"]:
+        for path in ["/v1/predict", "/v1/explain", "/v1/monitor"]:
             assert "secret" not in server(path, body, 400)["error"]
     server("/v1/predict", status=405)
     server("/health", status=400, Content_Length="5")
@@ -239,6 +253,7 @@ def test_bad_requests_get_an_error_that_quotes_no_report(server):
 def test_bodies_and_batches_are_bounded(server):
     server("/v1/predict", {"reports": ["a"] * 8})
     server("/v1/predict", {"reports": ["a"] * 9}, 413)
+    server("/v1/explain", {"reports": ["a"] * 2}, 413)
     server("/v1/monitor", {"stream": "a", "steps": [STEP] * 9}, 413)
     server("/v1/predict", b'{"reports": []}'.ljust(20000))
     server("/v1/predict", b" " * 20001, 413)

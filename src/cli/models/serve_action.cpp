@@ -77,10 +77,12 @@ void serve(const ServeRequest& request, const TraceLoader& load_trace) {
   server::Service service(request.server);
   server::ApiServer api(service, console_progress());
   service.worker.run(0, [&] { properties = load_models(request, load_trace, service); });
+  if (!request.index.empty()) service.index = ReportIndex::load(request.index);
   keep_streams(service, request.state, /*restoring=*/true);
 
   server::Routes routes;
   server::add_text_routes(routes, service);
+  server::add_explain_routes(routes, service);
   server::add_monitor_routes(routes, service);
   const bool reviews = !request.reviewing.review.empty();
   if (reviews) server::add_review_routes(routes, service, request.reviewing);
