@@ -1,7 +1,7 @@
 interlock_find(cli11 HEADER CLI/CLI.hpp)
 target_compile_definitions(cli11 INTERFACE CLI11_COMPILE)
 
-interlock_layer(cli PUBLIC cli11 interlock::logic interlock::data interlock::stats interlock::monitor
+interlock_layer(cli PUBLIC cli11 interlock::logic interlock::data interlock::stats interlock::monitor interlock::pages
                 EXCLUDE "^(programs|models)/")
 
 # CLI11 is slow to optimise fully, but not optimised at all it takes half of the time that a command needs to start.

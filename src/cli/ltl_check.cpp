@@ -5,8 +5,11 @@
 #include "cli/console.h"
 #include "cli/formula_input.h"
 #include "cli/groups.h"
+#include "cli/page_file.h"
 #include "logic/syntax/scanner.h"
+#include "monitor/check/details.h"
 #include "monitor/check/results_json.h"
+#include "pages/pages.h"
 
 namespace interlock::cli {
 namespace {
@@ -18,6 +21,7 @@ struct Arguments {
   FormulaInput property;
   Path log;
   LogOptions reading;
+  PageFile page;
   bool json = false;
 };
 
@@ -117,10 +121,15 @@ Exit check(Arguments arguments) {
     arguments.log = std::exchange(arguments.property.text, "");
   }
   if (arguments.log.empty()) throw InputError("give a formula, or -f FILE, and then the log");
+  arguments.page.check({arguments.log, arguments.property.file});
   const Formula formula = arguments.property.formula();
   const CheckedLog log =
       within_budget([&] { return check_log(formula, arguments.property.options(), arguments.log, arguments.reading); });
   std::ranges::for_each(log.notes, console_progress().note);
+  if (arguments.page.wanted()) {
+    arguments.page.write(log_page(check_details(log, formula, arguments.log, arguments.reading),
+                                  {{"Log", file_names({arguments.log})}}));
+  }
   if (arguments.json) {
     print_json(check_json(log));
   } else {
@@ -137,7 +146,7 @@ void add_ltl_check(Command group) {
                                   "interlock ltl check 'G(alarm -> F[0..3] reset)' log.csv");
   command.optional("FORMULA", given->property.text, "An LTLf formula, unless -f names a file")
       .optional("LOG", given->log, "A table with a row for each step and a column for each reading");
-  given->property.add_options(command).options(given->reading).json(given->json).action([given] {
+  given->property.add_options(command).options(given->reading).options(given->page).json(given->json).action([given] {
     return check(*given);
   });
 }

@@ -6,10 +6,13 @@
 #include "cli/console.h"
 #include "cli/formula_input.h"
 #include "cli/groups.h"
+#include "cli/page_file.h"
 #include "logic/automata/formats.h"
+#include "logic/automata/outline.h"
 #include "logic/automata/paths.h"
 #include "logic/automata/ticks.h"
 #include "logic/syntax/temporal.h"
+#include "pages/pages.h"
 
 namespace interlock::cli {
 namespace {
@@ -20,6 +23,7 @@ struct Arguments {
   FormulaInput input;
   std::string format = "text";
   std::optional<bool> edges;
+  PageFile page;
   bool json = false;
 };
 
@@ -135,12 +139,23 @@ void print_text(const Compiled& compiled, std::optional<bool> edges) {
   if (!edges) fmt::print("{}", short_listing(automaton).value_or("--edges lists the states and their edges.\n"));
 }
 
+void write_page(const Arguments& arguments, const Compiled& compiled) {
+  Json details = to_json(compiled, false);
+  details["formula"] = to_ltlf(compiled.formula);
+  details["automaton"] = outline_json(compiled.automaton);
+  PageSources sources;
+  if (!arguments.input.file.empty()) sources.emplace_back("Property", file_names({arguments.input.file}));
+  if (const TimeBounds times = time_bounds(compiled.formula); times.any()) details["tick"] = to_string(times.divisor);
+  arguments.page.write(property_page(details, sources));
+}
+
 Exit run(const Arguments& arguments) {
   const std::string& format = arguments.format;
   if (format != "text" && format != "dot" && format != "hoa" && format != "json") {
     throw InputError("--format must be text, dot, hoa or json");
   }
   if (arguments.json && (format == "dot" || format == "hoa")) throw InputError("choose --json or --format {}", format);
+  arguments.page.check({arguments.input.file});
   Formula formula = arguments.input.formula();
   Automaton automaton = within_budget([&] { return compile(formula, arguments.input.options()); });
   bool compares = false;
@@ -151,6 +166,7 @@ Exit run(const Arguments& arguments) {
   if (const TimeBounds times = time_bounds(formula); times.any())
     console_progress().note(
         fmt::format("where {} holds, {} passes and no step is read", kTickAtom, to_string(times.divisor)));
+  if (arguments.page.wanted()) write_page(arguments, {formula, automaton});
   if (format == "dot" || format == "hoa") {
     fmt::print("{}", format == "dot" ? to_dot(automaton) : to_hoa(automaton));
   } else if (arguments.json || format == "json") {
@@ -171,6 +187,7 @@ void add_ltl_compile(Command group) {
   given->input.add_options(command)
       .option("format", given->format, "text, dot, hoa or json")
       .option("edges", given->edges, "List the states and edges; the text of a small automaton does so unasked")
+      .options(given->page)
       .json(given->json)
       .action([given] { return run(*given); });
 }

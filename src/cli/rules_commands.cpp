@@ -3,11 +3,13 @@
 
 #include "cli/console.h"
 #include "cli/groups.h"
+#include "cli/page_file.h"
 #include "cli/rules_input.h"
 #include "cli/rules_output.h"
 #include "logic/asp/merge.h"
 #include "logic/asp/program.h"
 #include "logic/rules/proposals.h"
+#include "pages/pages.h"
 
 namespace interlock::cli {
 namespace {
@@ -21,6 +23,7 @@ struct Arguments {
   Path output;
   ReadOptions reading;
   MiningOptions mining;
+  PageFile page;
   bool soft_rule = false;
   bool json = false;
 };
@@ -115,10 +118,26 @@ Exit mine(const Arguments& arguments) {
   return Exit::done;
 }
 
+void write_page(const Arguments& arguments, const Rules& rules, const Findings& findings,
+                std::optional<ReportSource>& data) {
+  Json details = findings_json(findings, rules);
+  PageSources sources{{"Rules", file_names({arguments.rules})}};
+  const RunningAudit gold = data ? audit_source(rules, *data, {}, {}) : RunningAudit(rules);
+  details["gold_audit"] = audit_json(gold.summary(), rules, gold.ids());
+  if (data) sources.emplace_back("Reports", file_names(arguments.data));
+  arguments.page.write(rules_page(details, sources));
+}
+
 Exit check(const Arguments& arguments) {
+  std::vector<Path> used = arguments.data;
+  used.insert(used.end(), {arguments.rules, arguments.reading.names});
+  arguments.page.check(used);
   const Rules rules = load_rules(arguments.rules, arguments.reading.names);
-  if (!arguments.data.empty()) require_labels(rules, open_reports(arguments.data, arguments.reading).outline().names);
+  std::optional<ReportSource> data;
+  if (!arguments.data.empty())
+    require_labels(rules, data.emplace(open_reports(arguments.data, arguments.reading)).outline().names);
   const Findings findings = check_rules(rules);
+  if (arguments.page.wanted()) write_page(arguments, rules, findings, data);
   if (arguments.json) {
     print_json(findings_json(findings, rules));
   } else {
@@ -173,6 +192,7 @@ void add_rules_commands(Command program) {
                "interlock rules check coding.rules --data reports.csv")
       .required("RULES", given->rules, kRulesHelp)
       .option("data", given->data, "Labelled reports, which must have every label of the rules")
+      .options(given->page)
       .options(given->reading)
       .json(given->json)
       .action([given] { return check(*given); });

@@ -31,7 +31,8 @@ void add_text_commands(Command program, const TextActions& actions) {
              .required("-o,--output", request->output, "The folder to save the model in")
              .option("rules", request->rules, "A file of hard and soft rules")
              .options(request->training)
-             .options(request->saving),
+             .options(request->saving)
+             .options(request->page),
          actions.train);
 
   finish(text.command("evaluate", "Score a model on labelled reports, and audit its answers",
@@ -39,7 +40,8 @@ void add_text_commands(Command program, const TextActions& actions) {
              .required("MODEL", request->model, model_help)
              .required("DATA", request->data, "Reports with text and labels")
              .option("rules", request->rules, "Apply and audit these rules, in place of the model's soft ones")
-             .options(request->evaluation),
+             .options(request->evaluation)
+             .options(request->page),
          actions.evaluate);
 
   Command predict = text.command("predict", "Code reports, keeping their rows and columns",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/page_file.h"
 #include "cli/saving.h"
 #include "data/reports/reports.h"
 #include "neural/ops/device_options.h"
@@ -22,6 +23,7 @@ struct TextRequest {
   EvaluateOptions evaluation;
   GroupingOptions sequences;
   SaveOptions saving;
+  PageOptions page;
   bool json = false;
 };
 

@@ -41,6 +41,7 @@ void add_trace_commands(Command program, const TraceActions& actions) {
                        .required("-o,--output", request->output, "The folder to save the model in")
                        .options(request->training)
                        .options(request->saving)
+                       .options(request->page)
                        .options(request->reading)),
          actions.train);
 
@@ -51,6 +52,7 @@ void add_trace_commands(Command program, const TraceActions& actions) {
                        .required("DIR", request->data, "A folder with sequence_SPLIT.csv, or a table of sequences")
                        .option("split", request->split, "Which of the folder's tables to read")
                        .options(request->inference)
+                       .options(request->page)
                        .options(request->reading)),
          actions.evaluate);
 

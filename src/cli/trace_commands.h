@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/formula_input.h"
+#include "cli/page_file.h"
 #include "cli/saving.h"
 #include "monitor/streams/monitor.h"
 #include "neural/ops/device_options.h"
@@ -27,6 +28,7 @@ struct TraceRequest {
   MonitorOptions monitoring;
   Path state;
   SaveOptions saving;
+  PageFile page;
   bool json = false;
 };
 

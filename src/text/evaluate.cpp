@@ -21,7 +21,7 @@ Evaluation evaluate(const TextModel& model, const Reports& reports, const Evalua
                      model.labels[0]);
   }
 
-  std::vector<std::size_t> rows;
+  std::vector<std::size_t>& rows = evaluation.rows;
   for (std::size_t row = 0; row < reports.size(); ++row) {
     const auto is_seen = [&](std::uint64_t mark) { return model.seen.contains(mark); };
     if (options.include_trained || std::ranges::none_of(report_marks(reports, row), is_seen)) {
@@ -35,8 +35,9 @@ Evaluation evaluate(const TextModel& model, const Reports& reports, const Evalua
   evaluation.trained_on = reports.size() - rows.size();
   evaluation.ids = select(reports.ids, rows);
 
-  const LabelMatrix truth = reports.labels_as(model.labels).select(rows);
-  const auto [scores, predicted, changes] = decider.predict(select(reports.texts, rows), progress);
+  const LabelMatrix& truth = evaluation.truth = reports.labels_as(model.labels).select(rows);
+  evaluation.predictions = decider.predict(select(reports.texts, rows), progress);
+  const auto& [scores, predicted, changes] = evaluation.predictions;
   evaluation.scores = score(truth, predicted);
   evaluation.intervals = bootstrap_f1(truth, predicted);
   for (std::size_t cell = 0; cell < truth.values().size(); ++cell) {

@@ -13,6 +13,9 @@ struct Evaluation {
   std::vector<std::string> ids;             // Of the reports that were scored.
   std::size_t trained_on = 0;               // Reports that were left out because the model has seen them.
   std::vector<std::string> missing_labels;  // Labels of the data that the model lacks, and that are not scored.
+  std::vector<std::size_t> rows;            // Of the reports that were scored.
+  LabelMatrix truth;                        // Theirs,
+  Predictions predictions;                  // and the model's answers.
   Scores scores;                            // Over the model's labels.
   F1Intervals intervals;
   Reliability reliability;

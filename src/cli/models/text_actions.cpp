@@ -13,7 +13,9 @@
 #include "data/reports/arff.h"
 #include "data/reports/label_names.h"
 #include "logic/asp/check.h"
+#include "pages/pages.h"
 #include "text/decide/decider.h"
+#include "text/details/details.h"
 #include "text/recipes/train.h"
 #include "text/sequences/ranking.h"
 
@@ -72,10 +74,24 @@ Rules expert_rules(const TextRequest& request, const Progress& progress) {
   return rules;
 }
 
+void check_page(const TextRequest& request) {
+  std::vector<Path> used = request.data;
+  used.insert(used.end(), {request.rules, request.reading.names});
+  request.page.check(used, request.output.empty() ? request.model : request.output);
+}
+
+void write_page(const TextRequest& request, const Path& model, const Json& details) {
+  PageSources sources{{"Model", file_names({model})}, {"Reports", file_names(request.data)}};
+  if (!request.rules.empty()) sources.emplace_back("Rules", file_names({request.rules}));
+  if (request.evaluation.enforce != "hard") sources.emplace_back("Rules enforced", request.evaluation.enforce);
+  request.page.write(classifier_page(details, sources));
+}
+
 void train_text(const TextRequest& request) {
   const Stopwatch watch;
   const bool leads = request.device.team.rank == 0;
   const Progress progress = leads ? console_progress() : Progress();
+  if (leads) check_page(request);
   const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
 
   const Rules rules = expert_rules(request, progress);
@@ -89,6 +105,8 @@ void train_text(const TextRequest& request) {
   fs::remove(checkpoints.file);
 
   const double seconds = watch.seconds();
+  if (request.page.wanted())
+    write_page(request, request.output, training_details(training, reports, {.quote = request.page.quote}));
   if (request.json) {
     Json json{{"seconds", seconds}};
     json.update(training_json(training));
@@ -106,9 +124,14 @@ void train_text(const TextRequest& request) {
 }
 
 void evaluate_text(const TextRequest& request) {
+  check_page(request);
   const TextModel model = model_for(request);
-  const Reports reports = load_reports(request.data, reading_for(model, request), kCoded);
+  Needs needs = kCoded;
+  needs.dates = request.page.wanted();
+  const Reports reports = load_reports(request.data, reading_for(model, request), needs);
   const Evaluation evaluation = evaluate(model, reports, request.evaluation, console_progress());
+  if (request.page.wanted())
+    write_page(request, request.model, evaluation_details(evaluation, model, reports, {.quote = request.page.quote}));
   if (request.json) return print_json(evaluation_json(evaluation, model));
 
   print_evaluation(evaluation, model);

@@ -8,7 +8,9 @@
 #include "base/stopwatch.h"
 #include "cli/console.h"
 #include "cli/models/checkpoints.h"
+#include "pages/pages.h"
 #include "trace/data/sequence_file.h"
+#include "trace/evaluate/details.h"
 #include "trace/recipes/train.h"
 #include "trace/synthesise.h"
 
@@ -72,11 +74,19 @@ void synthesise_stimuli(const TraceRequest& request) {
 void train_traces(const TraceRequest& request) {
   const Stopwatch watch;
   const Progress progress = console_progress();
+  request.page.check({request.spec, request.data}, request.output);
   const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
   const TraceTraining training = train_trace_model(read_spec(request.spec), request.data, request.training,
                                                    request.reading, request.device, checkpoints, progress);
   save_trace_model(training.model, request.output, request.saving.replacing());
   std::filesystem::remove(checkpoints.file);
+  if (request.page.wanted()) {
+    Json details = training_json(training);
+    details.update(evaluation_details(training.validation, training.model));
+    request.page.write(pipeline_page(details, {{"Model", file_names({request.output})},
+                                               {"Spec", file_names({request.spec})},
+                                               {"Sequences", file_names({request.data})}}));
+  }
   if (request.json) {
     Json json{{"seconds", watch.seconds()}};
     json.update(training_json(training));
@@ -88,9 +98,14 @@ void train_traces(const TraceRequest& request) {
 }
 
 void evaluate_traces(const TraceRequest& request) {
-  const TraceEvaluation evaluation =
-      evaluate(load_trace_model(request.model, request.device), sequence_file(request.data, request.split),
-               request.reading, request.inference, console_progress());
+  request.page.check({request.data}, request.model);
+  const TraceModel model = load_trace_model(request.model, request.device);
+  const Path file = sequence_file(request.data, request.split);
+  const TraceEvaluation evaluation = evaluate(model, file, request.reading, request.inference, console_progress());
+  if (request.page.wanted()) {
+    request.page.write(pipeline_page(evaluation_details(evaluation, model),
+                                     {{"Model", file_names({request.model})}, {"Sequences", file_names({file})}}));
+  }
   if (request.json) return print_json(evaluation_json(evaluation));
   print_answers(evaluation);
   print_scores(evaluation);

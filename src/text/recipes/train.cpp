@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "stats/platt.h"
 #include "text/decide/decider.h"
+#include "text/details/profile.h"
 #include "text/recipes/plan.h"
 #include "text/recipes/validation.h"
 #include "text/report_hash.h"
@@ -50,6 +51,7 @@ History teach(TextModel& model, const Lesson& lesson, const Learner& learner, co
   for (const auto* rows : {&lesson.training_rows, &lesson.validation_rows}) {
     for (const std::size_t row : *rows) model.seen.merge(report_marks(reports, row));
   }
+  add_profile(model, reports, lesson, fitted.history);
   return std::move(fitted.history);
 }
 
@@ -124,6 +126,7 @@ Json training_json(const Training& training) {
   }
   json["best_epoch"] = training.history.best_epoch;
   json.update(Json::parse(training.model.provenance));
+  json.erase("profile");
   return json;
 }
 

@@ -180,7 +180,10 @@ TraceEvaluation score_sequences(const TraceModel& model, const Sequences& comple
     result.of_stimuli.add(one.confidence, one.truth == one.answer);
   }
   result.accuracy.ic = values.accuracy();
-  score_logic(model, complete, beliefs_of(model, readings, parts, options), likeness, result);
+  result.beliefs = beliefs_of(model, readings, parts, options);
+  score_logic(model, complete, result.beliefs, likeness, result);
+  result.sequences = complete;
+  result.readings = std::move(readings);
   return result;
 }
 

@@ -39,6 +39,11 @@ struct TraceEvaluation {
   std::vector<std::vector<std::string>> alike;
   std::vector<std::pair<std::string, std::string>> renamed;  // A class, and what the network calls it.
   std::vector<std::string> open_predicates;
+
+  // What the answers were worked out from.
+  Sequences sequences;
+  Matrix<double> readings;
+  Beliefs beliefs;
 };
 
 // `logits` has a row for each file of `complete`.

@@ -1,0 +1,1 @@
+interlock_tests(pages)
