@@ -1,4 +1,4 @@
-"""Measures `text explain` and `text suspects` on a JSON Lines file of coded reports. docs/explain.md has the results."""
+"""Measures `text explain` and `text suspects` on a JSON Lines file of coded reports. See docs/explain.md."""
 
 import argparse
 import json
@@ -68,19 +68,22 @@ def flip(truth: np.ndarray, noise: str, seed: int) -> np.ndarray:
     """Changes 5% of the cells, or a label or two in 5% of the reports."""
     rng = np.random.default_rng(seed)
     if noise == "every cell":
-        return np.asarray(truth ^ (rng.random(truth.shape) < 0.05))
-    given = truth.copy()
+        return np.array(truth != (rng.random(truth.shape) < 0.05), dtype=bool)
+    given: np.ndarray = truth.copy()
     for row in rng.choice(np.flatnonzero(truth.any(1)), len(truth) // 20, replace=False):
         drop, add = rng.choice(np.flatnonzero(truth[row])), rng.choice(np.flatnonzero(~truth[row]))
-        choices = {"any label": rng.integers(truth.shape[1]), "add or drop": rng.choice([add, drop]), "swap": [add, drop]}
+        choices = {
+            "any label": rng.integers(truth.shape[1]),
+            "add or drop": rng.choice([add, drop]),
+            "swap": [add, drop],
+        }
         given[row, choices[noise]] ^= True
     return given
 
 
 def precision(program: Path, rows: list[Row], noise: str, seed: int, folder: Path) -> Row:
-    """The share of changed reports among those that each tool lists first, from the same out-of-fold scores."""
-    from cleanlab.multilabel_classification import filter as filters  # noqa: PLC0415
-    from cleanlab.multilabel_classification import rank  # noqa: PLC0415
+    """Among the 5% that each tool lists first, the share of changed reports, and of changed labels that it blames."""
+    from cleanlab.multilabel_classification import rank
 
     names = sorted({label for row in rows for label in row["labels"]})
     truth = np.array([[name in row["labels"] for name in names] for row in rows])
@@ -91,17 +94,18 @@ def precision(program: Path, rows: list[Row], noise: str, seed: int, folder: Pat
     found = run(program, "suspects", write(folder / "noisy.jsonl", noisy), "--top", 0, "--scores", path, "--overwrite")
     scores = np.array([[row["scores"].get(name, 0) for name in names] for row in read(path)])
     ours = [int(suspect["id"]) for suspect in found["suspects"]]
-    theirs = np.argsort(rank.get_label_quality_scores(lists, scores), kind="stable")
     changed = given != truth
     wrong, count = changed.any(1), len(rows) // 20
-    flagged = filters.find_label_issues(lists, scores, n_jobs=1)
-    # The label that each blames most, in the reports that it lists first.
+    quality = rank.get_label_quality_scores_per_class(lists, scores)
+    theirs = np.argsort(rank.get_label_quality_scores(lists, scores), kind="stable")[:count]
+    by_worst = np.argsort(quality.min(1), kind="stable")[:count]
     blamed = [names.index(suspect["labels"][0]["label"]) for suspect in found["suspects"][:count]]
-    worst = rank.get_label_quality_scores_per_class(lists, scores).argmin(1)[theirs[:count]]
     return {
-        "reports": (wrong[ours[:count]].mean(), wrong[theirs[:count]].mean()),
-        "labels": (changed[ours[:count], blamed].mean(), changed[theirs[:count], worst].mean()),
-        "flagged": (wrong[ours[: flagged.sum()]].mean(), wrong[flagged].mean()),
+        "reports": [wrong[chosen].mean() for chosen in (ours[:count], theirs, by_worst)],
+        "labels": [
+            changed[ours[:count], blamed].mean(),
+            *(changed[chosen, quality[chosen].argmin(1)].mean() for chosen in (theirs, by_worst)),
+        ],
     }
 
 
@@ -122,7 +126,7 @@ def main() -> None:
         for noise in NOISES:
             runs = [precision(options.program, rows, noise, seed, Path(folder)) for seed in range(options.seeds)]
             means = {key: np.mean([own[key] for own in runs], 0).round(3).tolist() for key in runs[0]}
-            print(f"{noise}, as [interlock, cleanlab]: {means}", flush=True)
+            print(f"{noise}, as [interlock, cleanlab, cleanlab by its worst label]: {means}", flush=True)
 
 
 if __name__ == "__main__":

@@ -54,12 +54,16 @@ Matrix<float> in_context(const Matrix<float>& scores, const LabelMatrix& given) 
 
 // The odds that each label is wrong, by Bayes's rule. They are 0 for one that is unknown.
 Matrix<double> error_odds(const Matrix<float>& logits, const LabelMatrix& given) {
+  // At most half of a label's marks are taken to be wrong, or a rare one, which always scores low, would fill the list.
+  const std::vector<std::size_t> marks = count_by_label(given, Truth::yes);
   Matrix<double> odds(given.rows(), given.columns());
   for (std::size_t cell = 0; cell < odds.values().size(); ++cell) {
     const Truth truth = given.values()[cell];
     const double against =
         std::clamp(truth == Truth::yes ? -logits.values()[cell] : logits.values()[cell], -30.F, 30.F);
-    if (truth != Truth::unknown) odds.values()[cell] = kErrorRate * std::exp(against);
+    const double share = static_cast<double>(marks[cell % marks.size()]) / static_cast<double>(given.rows());
+    const double rate = truth == Truth::yes ? std::min(kErrorRate, share / 2) : kErrorRate;
+    if (truth != Truth::unknown) odds.values()[cell] = rate * std::exp(against);
   }
   return odds;
 }
