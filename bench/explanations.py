@@ -67,9 +67,10 @@ def removal(program: Path, model: Path, rows: list[Row], folder: Path) -> Row:
 def flip(truth: np.ndarray, noise: str, seed: int) -> np.ndarray:
     """Changes 5% of the cells, or a label or two in 5% of the reports."""
     rng = np.random.default_rng(seed)
-    if noise == "every cell":
-        return np.array(truth != (rng.random(truth.shape) < 0.05), dtype=bool)
     given: np.ndarray = truth.copy()
+    if noise == "every cell":
+        given ^= rng.random(truth.shape) < 0.05
+        return given
     for row in rng.choice(np.flatnonzero(truth.any(1)), len(truth) // 20, replace=False):
         drop, add = rng.choice(np.flatnonzero(truth[row])), rng.choice(np.flatnonzero(~truth[row]))
         choices = {
