@@ -40,9 +40,8 @@ void PageFile::write(std::string_view html) const {
   console_progress().note(fmt::format("Wrote the page {}.", report.string()));
 }
 
-void PageOptions::check(const std::vector<Path>& inputs, const Path& model) const {
+void PageOptions::check_quote() const {
   if (quote && !wanted()) throw InputError("--quote needs --report FILE.html");
-  PageFile::check(inputs, model);
 }
 
 std::string file_names(const std::vector<Path>& files) {

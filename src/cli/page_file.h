@@ -28,7 +28,8 @@ struct PageOptions : PageFile {
     option("quote", quote, "Let that page quote the reports of the worst mistakes");
   }
 
-  void check(const std::vector<Path>& inputs, const Path& model) const;
+  // Throws an InputError if there is no page to quote on.
+  void check_quote() const;
 };
 
 // The first few, without their folders, since pages are passed on.

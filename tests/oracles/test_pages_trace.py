@@ -50,7 +50,7 @@ def test_every_state_and_edge_is_drawn(paged):
 def test_a_large_automaton_is_shown_in_part(paged, formula):
     results, page = paged("ltl", "compile", formula)
     assert results["states"] >= 200
-    assert f"Of {results['states']} states" in page.text and len(page.rows("State")) == 40
+    assert f"Of {results['states']} states" in page.text and len(page.rows("State")) == 10
 
 
 def test_a_timeline_has_the_readings_and_the_monitors_verdicts(interlock, paged):

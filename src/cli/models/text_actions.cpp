@@ -77,6 +77,7 @@ Rules expert_rules(const TextRequest& request, const Progress& progress) {
 void check_page(const TextRequest& request) {
   std::vector<Path> used = request.data;
   used.insert(used.end(), {request.rules, request.reading.names});
+  request.page.check_quote();
   request.page.check(used, request.output.empty() ? request.model : request.output);
 }
 

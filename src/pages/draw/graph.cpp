@@ -34,13 +34,14 @@ class Picture {
   Picture(const Graph& graph, bool downwards) : graph_(graph), downwards_(downwards) {
     std::vector<Point> sizes;
     std::vector<LayerLink> links;
+    sizes.reserve(graph.nodes.size());
     for (const GraphNode& node : graph.nodes) sizes.push_back(turned(size_of(node)));
     for (const GraphEdge& edge : graph.edges) {
       const Point label = turned(size_of(edge.lines));
       if (edge.from != edge.to) {
         links.push_back({edge.from, edge.to, label});
       } else {
-        sizes[edge.from] = {std::max(sizes[edge.from].x, label.x), sizes[edge.from].y + kLoop + label.y};
+        sizes[edge.from] = {std::max(sizes[edge.from].x, label.x), sizes[edge.from].y + 2 * (kLoop + label.y)};
       }
     }
     layout_ = lay_out(sizes, links);
@@ -52,6 +53,7 @@ class Picture {
   Drawing draw() const {
     Drawing drawing(size().x, size().y);
     std::vector<Point> labels;
+    labels.reserve(graph_.edges.size());
     auto route = layout_.routes.begin();
     for (const GraphEdge& edge : graph_.edges)
       labels.push_back(edge.from == edge.to ? draw_loop(drawing, edge) : draw_link(drawing, edge, *route++));
@@ -82,10 +84,10 @@ class Picture {
     const Point own = turned(size_of(graph_.nodes[node]));
     return {own.x / 2, own.y / 2};
   }
-  // A node lies at one side of its box, and its loop at the other.
+  // Its box has room for a loop on both sides, which keeps links straight.
   Point centre_of(std::size_t node) const {
     const Box& box = layout_.nodes[node];
-    return {box.x + box.width / 2, box.bottom() - half_of(node).y};
+    return {box.x + box.width / 2, box.y + box.height / 2};
   }
 
   // Where a link meets a node: on the side that faces `direction`, and nearer to `towards`.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <ranges>
 
 namespace interlock::pages {
 namespace {
@@ -42,8 +43,8 @@ std::vector<std::size_t> layers_of(std::size_t nodes, const std::vector<LayerLin
     }
   };
   std::vector<std::size_t> layers(nodes);
-  for (auto node = finished.rbegin(); node != finished.rend(); ++node)
-    each_later(*node, [&](std::size_t later) { layers[later] = std::max(layers[later], layers[*node] + 2); });
+  for (const std::size_t node : std::views::reverse(finished))
+    each_later(node, [&](std::size_t later) { layers[later] = std::max(layers[later], layers[node] + 2); });
   // A source moves up to its nearest target.
   for (const std::size_t node : finished) {
     std::vector<std::size_t> later;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostDrawn = 16;
 constexpr std::size_t kDrawnOfMore = 6;
+constexpr std::size_t kListedOfMore = 10;
 constexpr std::size_t kMostEdges = 40;
 
 // An alternative to a line, if they fit.
@@ -72,7 +73,8 @@ Json automaton_view(const Json& outline) {
   std::size_t drawn = outline["states"] > kMostDrawn ? kDrawnOfMore : outline["nearest"].size();
   Graph graph = graph_of(outline, drawn);
   while (drawn > 1 && (graph.edges.size() > kMostEdges || !fits_a_page(graph))) graph = graph_of(outline, --drawn);
-  Json states = outline["nearest"];
+  Json states =
+      outline["states"] > outline["nearest"].size() ? first_of(outline["nearest"], kListedOfMore) : outline["nearest"];
   std::ranges::sort(states.get_ref<Json::array_t&>(), {},
                     [](const Json& state) { return state["state"].get<std::size_t>(); });
   for (Json& state : states) state["edges"] = first_of(state["edges"], kEdgesListed);
