@@ -115,6 +115,13 @@ def test_an_older_model_says_what_is_missing(evaluate, tmp_path):
     assert "Drift cannot be shown" in page.text and "no dates" in page.text
 
 
+def test_training_without_held_out_reports_says_so(interlock, work, tmp_path):
+    train = ["text", "train", work / "train.jsonl", "--encoder", "ngram", "--holdout", 0, "-o", tmp_path / "model"]
+    interlock(*train, "--report", tmp_path / "page.html")
+    page = Page(tmp_path / "page.html")
+    assert "there are no scores" in page.text and page.drawings("By month")
+
+
 def test_a_page_replaces_nothing_that_matters(interlock, work, tmp_path):
     data = shutil.copy(work / "test.jsonl", tmp_path / "data.jsonl")
     (tmp_path / "link.html").symlink_to(data)

@@ -74,8 +74,8 @@ Json heat_map(const Json& months, Periods periods, const std::vector<std::pair<s
     }
     y += kRow;
   }
-  for (int i = 0; i < periods.columns() && i * width + 44 < kPageWidth - kLeft;
-       i += static_cast<int>(std::ceil(54 / width))) {
+  const int every = static_cast<int>(std::ceil(54 / width));
+  for (int i = 0; i < periods.columns() && i * width + 44 < kPageWidth - kLeft; i += every) {
     drawing.line({{kLeft + i * width, y - 2}, {kLeft + i * width, y + 3}}, "stroke thin grey");
     drawing.text({kLeft + i * width, y + 10}, periods.name(i), "quiet small");
   }
