@@ -28,7 +28,7 @@ interlock_helper(ngrams interlock::ngrams)
 interlock_helper(review interlock::ngrams interlock::review)
 if(INTERLOCK_NEURAL)
   interlock_helper(neural interlock::text interlock::trace)
-  target_sources(interlock-neural PRIVATE models/trace_actions.cpp)
+  target_sources(interlock-neural PRIVATE models/trace_actions.cpp models/export_action.cpp)
 endif()
 
 add_library(interlock_serve_action OBJECT models/serve_action.cpp)

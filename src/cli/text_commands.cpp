@@ -25,15 +25,19 @@ void add_text_commands(Command program, const TextActions& actions) {
   const char* const model_help = "The folder that `text train` wrote";
   Command text = program.group("text", "Train a classifier of reports, score it, and code new reports");
 
-  finish(text.command("train", "Train a transformer or n-grams on labelled reports, under rules",
-                      "interlock text train exports/*.csv --mine -o model")
-             .required("DATA", request->data, "Reports with text and labels")
-             .required("-o,--output", request->output, "The folder to save the model in")
-             .option("rules", request->rules, "A file of hard and soft rules")
-             .options(request->training)
-             .options(request->saving)
-             .options(request->page),
-         actions.train);
+  finish(
+      text.command("train", "Train a transformer or n-grams on labelled reports, under rules",
+                   "interlock text train exports/*.csv --mine -o model")
+          .optional("DATA", request->data, "Reports with text and labels")
+          .required("-o,--output", request->output, "The folder to save the model in")
+          .option("rules", request->rules, "A file of hard and soft rules")
+          .optional("--from", request->retraining.from, "Continue from this model, with its labels and rules")
+          .optional("--corrections", request->retraining.corrections,
+                    "Exports of a review, or coded files with a column `reviewed`, whose reviewed rows override DATA")
+          .options(request->training)
+          .options(request->saving)
+          .options(request->page),
+      actions.train);
 
   finish(text.command("evaluate", "Score a model on labelled reports, and audit its answers",
                       "interlock text evaluate model this-month.csv")
@@ -62,6 +66,7 @@ void add_text_commands(Command program, const TextActions& actions) {
              .required("--order", request->sequences.order, "The column of dates, times or numbers that orders reports")
              .options(request->sequences),
          actions.monitor);
+  add_text_export(text, actions.export_encoder);
 }
 
 }  // namespace interlock::cli

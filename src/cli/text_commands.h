@@ -3,10 +3,12 @@
 #include "cli/command.h"
 #include "cli/page_file.h"
 #include "cli/saving.h"
+#include "cli/text_export.h"
 #include "data/reports/reports.h"
 #include "neural/ops/device_options.h"
 #include "text/evaluate_options.h"
 #include "text/recipes/options.h"
+#include "text/recipes/retrain_options.h"
 #include "text/sequences/options.h"
 
 namespace interlock::cli {
@@ -20,6 +22,7 @@ struct TextRequest {
   ReadOptions reading;
   DeviceOptions device;
   TrainOptions training;
+  RetrainOptions retraining;
   EvaluateOptions evaluation;
   GroupingOptions sequences;
   SaveOptions saving;
@@ -33,6 +36,7 @@ struct TextActions {
   std::function<void(const TextRequest&)> evaluate;
   std::function<void(const TextRequest&)> predict;
   std::function<void(const TextRequest&)> monitor;
+  std::function<void(const ExportRequest&)> export_encoder;
 };
 
 // How many processes mpirun or srun has started with this one.

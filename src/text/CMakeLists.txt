@@ -1,6 +1,6 @@
 # interlock::ngrams is interlock::text without transformers, and so without libtorch.
 set(needs interlock::logic interlock::data interlock::stats interlock::store interlock::monitor)
-set(transformers scorers/transformer.cpp recipes/fine_tune.cpp recipes/plan.cpp)
+set(transformers export.cpp scorers/transformer.cpp recipes/fine_tune.cpp recipes/inherited_head.cpp recipes/plan.cpp)
 
 interlock_sources(common)
 list(REMOVE_ITEM common ${transformers} without_transformers.cpp)

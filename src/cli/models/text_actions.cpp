@@ -16,6 +16,7 @@
 #include "pages/pages.h"
 #include "text/decide/decider.h"
 #include "text/details/details.h"
+#include "text/recipes/retrain.h"
 #include "text/recipes/train.h"
 #include "text/sequences/ranking.h"
 
@@ -78,6 +79,7 @@ void check_page(const TextRequest& request) {
   std::vector<Path> used = request.data;
   used.insert(used.end(), {request.rules, request.reading.names});
   request.page.check_quote();
+  used.insert(used.end(), request.retraining.corrections.begin(), request.retraining.corrections.end());
   request.page.check(used, request.output.empty() ? request.model : request.output);
 }
 
@@ -96,11 +98,11 @@ void train_text(const TextRequest& request) {
   const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
 
   const Rules rules = expert_rules(request, progress);
-  Needs needs = kCoded;
-  needs.dates = true;
-  const Reports reports = read_reports(request.data, request.reading, needs);
-  std::ranges::for_each(reports.notes, progress.note);
-  const Training training = train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
+  const auto [reports, corrections, ancestor] =
+      read_training_input(request.data, request.reading, request.retraining, request.device, progress);
+  const Training training =
+      ancestor ? continue_text_model(*ancestor, reports, rules, request.training, request.device, checkpoints, progress)
+               : train_text_model(reports, rules, request.training, request.device, checkpoints, progress);
   if (!leads) return;
   save_text_model(training.model, request.output, request.saving.replacing());
   fs::remove(checkpoints.file);
@@ -111,6 +113,7 @@ void train_text(const TextRequest& request) {
   if (request.json) {
     Json json{{"seconds", seconds}};
     json.update(training_json(training));
+    if (corrections) json["corrections"] = corrections_json(*corrections);
     return print_json(json);
   }
   const int epoch = training.history.best_epoch;

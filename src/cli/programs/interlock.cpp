@@ -58,12 +58,17 @@ int main(int argc, char** argv) {
     };
     if (wanted("serve")) add_serve_command(program, serve);
     const auto train = [argv](const TextRequest& request) {
-      hand_over(launched_processes() > 1 ? "mpi" : request.training.uses_ngrams() ? "ngrams" : "neural", argv);
+      const interlock::Path& from = request.retraining.from;
+      const bool is_linear =
+          from.empty() ? request.training.uses_ngrams() : !std::filesystem::exists(from / interlock::kConfigFile);
+      hand_over(launched_processes() > 1 ? "mpi" : is_linear ? "ngrams" : "neural", argv);
     };
     const auto use = [argv](const TextRequest& request) {
       hand_over(std::filesystem::exists(request.model / interlock::kConfigFile) ? "neural" : "ngrams", argv);
     };
-    if (wanted("text")) add_text_commands(program, {.train = train, .evaluate = use, .predict = use, .monitor = use});
+    if (wanted("text"))
+      add_text_commands(program,
+                        {.train = train, .evaluate = use, .predict = use, .monitor = use, .export_encoder = neural});
     const auto ngrams = [argv](const AnalysisRequest& /*request*/) { hand_over("ngrams", argv); };
     const auto compare = [argv, use](const AnalysisRequest& request) {
       if (std::filesystem::exists(request.new_model / interlock::kConfigFile)) hand_over("neural", argv);

@@ -8,7 +8,9 @@ int main(int argc, char** argv) {
   using namespace interlock::cli;
   interlock::keep_freed_memory();
   const int status = run_program(argc, argv, [](Command program) {
-    add_text_commands(program, text_actions());
+    TextActions text = text_actions();
+    text.export_encoder = export_text;
+    add_text_commands(program, text);
     add_analysis_commands(program, analysis_actions());
     add_trace_commands(program, {.synthesise = synthesise_stimuli,
                                  .train = train_traces,

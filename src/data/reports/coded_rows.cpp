@@ -10,13 +10,15 @@
 #include <unordered_set>
 
 #include "base/names.h"
+#include "data/reports/corrections.h"
 #include "data/reports/label_cells.h"
 #include "data/tables/writing.h"
 
 namespace interlock {
 namespace {
 
-// Distinct names for a file's columns. One that would pass for part of the answer gets "input_" before it.
+// Distinct names for a file's columns. One that would pass for part of the answer, or for its review, gets "input_"
+// before it.
 std::vector<std::string> output_names(const ReportFile& file, bool writes_id) {
   const std::vector<std::string>& columns = file.columns();
   std::unordered_set<std::string> taken(columns.begin(), columns.end());
@@ -25,7 +27,7 @@ std::vector<std::string> output_names(const ReportFile& file, bool writes_id) {
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::string& column = columns[i];
     const bool is_reserved = name_key(column) == kLabelsColumn || column == kScoresColumn || column == kChangesColumn ||
-                             column.starts_with(kScorePrefix) ||
+                             column.starts_with(kScorePrefix) || marks_review(column) ||
                              (writes_id && column == kIdColumn && file.layout().id != i);
     if (seen.insert(column).second && !is_reserved) {
       names.push_back(column);

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/names.h"
-#include "data/tables/cell.h"
+#include "data/tables/json_lines.h"
 
 namespace interlock {
 
@@ -50,6 +50,32 @@ std::optional<std::vector<std::string>> parse_python_list(std::string_view text)
     if (at >= text.size()) return std::nullopt;
   }
   return items;
+}
+
+std::vector<std::pair<std::string, Truth>> parse_labels(const Cell& value, const std::string& separator,
+                                                        const Location& where) {
+  std::vector<std::pair<std::string, Truth>> labels;
+  const bool is_object = value.text.starts_with('{');
+  const auto items = is_object || value.text.starts_with('[') ? json_items(value.text) : std::nullopt;
+  if (!items) {
+    const auto printed = parse_python_list(value.text);
+    for (const auto& name : printed ? *printed : split_list(value.text, separator))
+      labels.emplace_back(name, Truth::yes);
+    return labels;
+  }
+  const auto is_bit = [](const JsonItem& item) { return item.kind == Cell::Kind::json && parse_flag(item.text); };
+  if (!is_object && items->size() > 2 && std::ranges::all_of(*items, is_bit)) {
+    throw InputError(where, "a list of 0 and 1 does not name its labels; list the names, or give each label a column");
+  }
+  for (const JsonItem& item : *items) {
+    const std::optional<Truth> truth = is_object ? parse_flag(item.text) : Truth::yes;
+    if (!truth) throw InputError(where, "the label \"{}\" is neither 0 nor 1", item.key);
+    if (!is_object && item.kind != Cell::Kind::text && !parse_number(item.text)) {
+      throw InputError(where, "a list of labels holds something that is not a name");
+    }
+    labels.emplace_back(is_object ? item.key : item.text, *truth);
+  }
+  return labels;
 }
 
 }  // namespace interlock

@@ -5,7 +5,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "base/labels.h"
+#include "data/tables/cell.h"
 
 // How labels are written in a cell.
 namespace interlock {
@@ -18,5 +20,9 @@ std::vector<std::string> split_list(std::string_view text, std::string_view sepa
 
 // The items of a list as Python prints it, ['a', "b's"]; nothing for any other text.
 std::optional<std::vector<std::string>> parse_python_list(std::string_view text);
+
+// A list gives names. An object gives each name a flag.
+std::vector<std::pair<std::string, Truth>> parse_labels(const Cell& value, const std::string& separator,
+                                                        const Location& where);
 
 }  // namespace interlock

@@ -7,15 +7,22 @@
 
 namespace interlock {
 
+LabelIndex::LabelIndex(ReadableNames readable) : readable_(std::move(readable)) {
+  for (const LabelScheme& scheme : readable_.schemes()) {
+    for (const std::string& label : scheme.labels) add_column(label);
+  }
+}
+
 std::uint32_t LabelIndex::add(const std::string& name) {
   const std::uint32_t label = add_column(name);
-  labels_[label].is_listed = true;
+  if (label != kDropped) labels_[label].is_listed = true;
   return label;
 }
 
 std::uint32_t LabelIndex::add_column(const std::string& name) {
   const auto [entry, added] = spellings_.try_emplace(name);
   if (!added) return entry->second;
+  if (readable_.drops(trimmed(name))) return entry->second = kDropped;
   const std::string readable = readable_(trimmed(name));
   const std::size_t label = names_.add(readable);
   if (label == kMaxLabels)
@@ -26,6 +33,7 @@ std::uint32_t LabelIndex::add_column(const std::string& name) {
 }
 
 void LabelIndex::add_home(std::uint32_t label, const std::string& home) {
+  if (label == kDropped) return;
   std::vector<std::string>& homes = labels_[label].homes;
   if (std::ranges::find(homes, home) == homes.end()) homes.push_back(home);
 }

@@ -20,6 +20,7 @@ struct Mark {
 class LabelIndex {
  public:
   static constexpr std::size_t kMaxLabels = 10'000;
+  static constexpr std::uint32_t kDropped = UINT32_MAX;  // The number of every label that the names file drops.
 
   struct Label {
     std::string name;                // Readable. Of spellings that differ in case, the first in byte order.
@@ -27,13 +28,15 @@ class LabelIndex {
     bool is_listed = false;          // If it is only ever a 0/1 column, no list denies it.
   };
 
-  explicit LabelIndex(ReadableNames readable) : readable_(std::move(readable)) {}
+  // It starts with the labels of every scheme.
+  explicit LabelIndex(ReadableNames readable);
 
-  // A name in a list, or of a 0/1 column, spelt as in the file.
+  // A name in a list, or else of a 0/1 column or in a scheme, spelt as in the file.
   std::uint32_t add(const std::string& name);
   std::uint32_t add_column(const std::string& name);
   void add_home(std::uint32_t label, const std::string& home);
 
+  const ReadableNames& readable() const { return readable_; }
   const std::vector<Label>& labels() const { return labels_; }
 
  private:

@@ -9,6 +9,8 @@
 namespace interlock {
 namespace {
 
+constexpr std::string_view kDrop = "-";
+
 std::string id_of(std::string_view label) {
   std::string key = name_key(label);
   const std::string number = key.substr(key.starts_with(kSiamPrefix) ? kSiamPrefix.size() : 0);
@@ -16,19 +18,59 @@ std::string id_of(std::string_view label) {
   return number.substr(std::min(number.find_first_not_of('0'), number.size() - 1));
 }
 
+void add_to_scheme(std::vector<LabelScheme>& schemes, std::string_view scheme, std::string_view label,
+                   std::string_view name) {
+  auto own = std::ranges::find(schemes, name_key(scheme), [](const LabelScheme& one) { return name_key(one.name); });
+  if (own == schemes.end()) own = schemes.insert(own, {.name = std::string(scheme)});
+  own->labels.emplace_back(label);
+  own->ids.insert({id_of(label), id_of(name)});
+}
+
 }  // namespace
 
 std::string ReadableNames::operator()(std::string_view label) const {
   const auto found = names_.empty() ? names_.end() : names_.find(id_of(label));
-  return found == names_.end() ? std::string(label) : found->second;
+  return found == names_.end() || found->second == kDrop ? std::string(label) : found->second;
+}
+
+bool ReadableNames::drops(std::string_view label) const {
+  const auto found = names_.empty() ? names_.end() : names_.find(id_of(label));
+  return found != names_.end() && found->second == kDrop;
+}
+
+const LabelScheme* ReadableNames::scheme_of(const std::set<std::string>& labels) const {
+  const auto has = [](const LabelScheme& scheme, const std::string& label) {
+    return scheme.ids.contains(id_of(label));
+  };
+  const auto share = [&](const LabelScheme& scheme) {
+    return std::ranges::count_if(labels, [&](const std::string& label) { return has(scheme, label); });
+  };
+  // A scheme's readable names may be the very labels of the reports in no scheme, so its own labels must show.
+  const auto is_used = [&](const LabelScheme& scheme) {
+    return std::ranges::any_of(
+        scheme.labels, [&](const std::string& own) { return std::ranges::count(labels, id_of(own), id_of) > 0; });
+  };
+  const LabelScheme* best = nullptr;
+  auto most = std::ranges::count_if(labels, [&](const std::string& label) {
+    return std::ranges::none_of(schemes_, [&](const LabelScheme& scheme) { return has(scheme, label); });
+  });
+  for (const LabelScheme& scheme : schemes_) {
+    if (!is_used(scheme) || share(scheme) <= most) continue;
+    most = share(scheme);
+    best = &scheme;
+  }
+  return best;
 }
 
 LabelNames ReadableNames::of_model(const LabelNames& labels) const {
   LabelNames renamed;
   for (std::size_t i = 0; i < labels.size(); ++i) {
+    if (drops(labels[i]))
+      throw InputError("--names drops the model's label \"{}\"; to remove it, train with it and --from", labels[i]);
     if (const std::size_t first = renamed.add((*this)(labels[i])); first != i) {
-      throw InputError("--names gives the model's labels \"{}\" and \"{}\" one name; to merge them, train with it",
-                       labels[first], labels[i]);
+      throw InputError(
+          "--names gives the model's labels \"{}\" and \"{}\" one name; to merge them, train a new model with it",
+          labels[first], labels[i]);
     }
   }
   return renamed;
@@ -39,16 +81,24 @@ ReadableNames read_label_names(const Path& path) {
   if (path.empty()) return readable;
   // A header, if there is one, only renames a label that no data has.
   const std::unique_ptr<Table> table = open_table(path, {}, {.present = false});
-  while (table->next()) {
+  std::optional<std::size_t> scheme_column;
+  for (bool is_first = true; table->next(); is_first = false) {
     const std::span<const Cell> row = table->row();
+    for (std::size_t i = 2; is_first && !table->may_gain_columns() && i < row.size(); ++i) {
+      if (name_key(row[i].text) == "scheme") scheme_column = i;
+    }
+    if (is_first && scheme_column) continue;
     if (row.size() < 2 || is_blank(row[0]) || is_blank(row[1]) || (table->may_gain_columns() && row.size() > 2)) {
-      throw InputError(table->where(), "expected a label and its name, as in: class07,Runway excursion");
+      throw InputError(table->where(),
+                       "expected a label and its name, as in: class07,Runway excursion; the name - drops it");
     }
     const std::string_view name = trimmed(row[1].text);
     const auto [entry, added] = readable.names_.try_emplace(id_of(row[0].text), name);
     if (!added && entry->second != name) {
       throw InputError(table->where(), "\"{}\" is already named \"{}\"", trimmed(row[0].text), entry->second);
     }
+    if (scheme_column && !is_blank(row[*scheme_column]))
+      add_to_scheme(readable.schemes_, trimmed(row[*scheme_column].text), trimmed(row[0].text), name);
   }
   return readable;
 }

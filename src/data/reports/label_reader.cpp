@@ -20,33 +20,6 @@ bool contains(const std::vector<std::size_t>& columns, std::size_t column) {
   return std::ranges::find(columns, column) != columns.end();
 }
 
-// A list gives names. An object gives each name a flag.
-std::vector<std::pair<std::string, Truth>> parse_cell(const Cell& value, const std::string& separator,
-                                                      const Location& where) {
-  std::vector<std::pair<std::string, Truth>> labels;
-  const bool is_object = value.text.starts_with('{');
-  const auto items = is_object || value.text.starts_with('[') ? json_items(value.text) : std::nullopt;
-  if (!items) {
-    const auto printed = parse_python_list(value.text);
-    for (const auto& name : printed ? *printed : split_list(value.text, separator))
-      labels.emplace_back(name, Truth::yes);
-    return labels;
-  }
-  const auto is_bit = [](const JsonItem& item) { return item.kind == Cell::Kind::json && parse_flag(item.text); };
-  if (!is_object && items->size() > 2 && std::ranges::all_of(*items, is_bit)) {
-    throw InputError(where, "a list of 0 and 1 does not name its labels; list the names, or give each label a column");
-  }
-  for (const JsonItem& item : *items) {
-    const std::optional<Truth> truth = is_object ? parse_flag(item.text) : Truth::yes;
-    if (!truth) throw InputError(where, "the label \"{}\" is neither 0 nor 1", item.key);
-    if (!is_object && item.kind != Cell::Kind::text && !parse_number(item.text)) {
-      throw InputError(where, "a list of labels holds something that is not a name");
-    }
-    labels.emplace_back(is_object ? item.key : item.text, *truth);
-  }
-  return labels;
-}
-
 }  // namespace
 
 void LabelReader::add_row() {
@@ -115,18 +88,11 @@ bool LabelReader::finish(const std::function<void(const RowLabels&)>& take) {
   std::vector<Lists> lists(listing.size());
   std::ranges::transform(listing, lists.begin(),
                          [&](std::size_t column) { return plan_lists(column, has_all && listing.size() == 1); });
+  for (Lists& own : lists) plan_scheme(own);
   const bool may_deny_any = has_all && !lists.empty() && std::ranges::none_of(lists, &Lists::is_asrs);
 
-  std::vector<std::string> texts(columns_.size());
-  std::vector<Cell> cells(columns_.size());
   RowLabels row;
-  for (Spool::Reader reader(cells_); !reader.at_end(); take(row)) {
-    const auto line = reader.get<std::size_t>();
-    std::ranges::fill(cells, Cell());
-    for (auto column = reader.get<std::uint16_t>(); column != kEnd; column = reader.get<std::uint16_t>()) {
-      cells[column].kind = reader.get<Cell::Kind>();
-      cells[column].text = texts[column] = reader.get_text();
-    }
+  each_row([&](std::span<const Cell> cells, std::size_t line) {
     row.marks.clear();
     row.scope.columns.clear();
     for (std::size_t i = 0; i < flags.size(); ++i)
@@ -134,15 +100,55 @@ bool LabelReader::finish(const std::function<void(const RowLabels&)>& take) {
     for (const Lists& own : lists) {
       const std::size_t before = row.marks.size();
       const Cell& cell = cells[own.column];
-      if (own.is_asrs ? read_asrs_list(own, cell, line, row.marks) : read_list(own, cell, line, row.marks))
-        row.scope.columns.push_back(own.home);
+      const bool denies =
+          own.is_asrs ? read_asrs_list(own, cell, line, row.marks) : read_list(own, cell, line, row.marks);
+      if (!own.scheme.empty()) {
+        if (denies) row.marks.insert(row.marks.end(), own.scheme.begin(), own.scheme.end());
+        continue;
+      }
+      if (denies) row.scope.columns.push_back(own.home);
       if (own.is_alone && !own.is_asrs) continue;
       for (const Mark& mark : std::span(row.marks).subspan(before)) index_.add_home(mark.label, own.home);
     }
     row.scope.any = may_deny_any && row.scope.columns.size() == lists.size();
     if (row.scope.any) row.scope.columns.clear();
-  }
+    std::erase_if(row.marks, [](const Mark& mark) { return mark.label == LabelIndex::kDropped; });
+    take(row);
+  });
   return !flags.empty() || !lists.empty();
+}
+
+void LabelReader::each_row(const std::function<void(std::span<const Cell>, std::size_t)>& take) const {
+  std::vector<std::string> texts(columns_.size());
+  std::vector<Cell> cells(columns_.size());
+  for (Spool::Reader reader(cells_); !reader.at_end();) {
+    const auto line = reader.get<std::size_t>();
+    std::ranges::fill(cells, Cell());
+    for (auto column = reader.get<std::uint16_t>(); column != kEnd; column = reader.get<std::uint16_t>()) {
+      cells[column].kind = reader.get<Cell::Kind>();
+      cells[column].text = texts[column] = reader.get_text();
+    }
+    take(cells, line);
+  }
+}
+
+// A model's answers are in the model's labels, whatever schemes it learned those from.
+void LabelReader::plan_scheme(Lists& lists) {
+  if (index_.readable().schemes().empty() || lists.is_asrs || !scored_.empty()) return;
+  std::set<std::string> used;
+  each_row([&](std::span<const Cell> cells, std::size_t line) {
+    if (parse_flag(cells[lists.column].text) == Truth::unknown) return;
+    for (const auto& [label, truth] :
+         parse_labels(cells[lists.column], lists.separator, {file_.table().where().file, line})) {
+      if (!trimmed(label).empty() && used.size() <= LabelIndex::kMaxLabels) used.insert(label);
+    }
+  });
+  const LabelScheme* scheme = index_.readable().scheme_of(used);
+  if (scheme == nullptr) return;
+  used.insert(scheme->labels.begin(), scheme->labels.end());
+  for (const std::string& label : used) lists.scheme.push_back({index_.add_column(label), Truth::no});
+  file_.table().notes().remark(
+      fmt::format("\"{}\" is in the scheme \"{}\", so it says nothing of other labels", lists.field, scheme->name));
 }
 
 std::vector<std::size_t> LabelReader::find_flag_columns() {
@@ -231,8 +237,9 @@ bool LabelReader::read_list(const Lists& lists, const Cell& cell, std::size_t li
     notes.count(fmt::format("\"{}\" is missing, so its labels are unknown", lists.field), line);
     return false;
   }
-  for (const auto& [label, truth] : parse_cell(cell, lists.separator, Location{file_.table().where().file, line})) {
-    if (!trimmed(label).empty()) marks.push_back({index_.add(label), truth});
+  for (const auto& [label, truth] : parse_labels(cell, lists.separator, Location{file_.table().where().file, line})) {
+    if (!trimmed(label).empty())
+      marks.push_back({lists.scheme.empty() ? index_.add(label) : index_.add_column(label), truth});
   }
   return !cell.text.starts_with('{');
 }

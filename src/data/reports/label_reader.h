@@ -41,6 +41,7 @@ class LabelReader {
     std::string field;
     std::string home;
     std::string separator;
+    std::vector<Mark> scheme;  // A no for each label of its scheme, if it is in one. It then denies no other.
   };
 
   bool is_answered();
@@ -48,6 +49,9 @@ class LabelReader {
   bool holds_flags(std::size_t column) const;
   std::uint32_t plan_flags(std::size_t column);
   Lists plan_lists(std::size_t column, bool is_alone);
+  void plan_scheme(Lists& lists);
+  // The cells that were kept of each row, and its line.
+  void each_row(const std::function<void(std::span<const Cell>, std::size_t)>& take) const;
   // Each adds the cell's marks, and says whether it denies the labels that it leaves out.
   bool read_asrs_list(const Lists& lists, const Cell& cell, std::size_t line, std::vector<Mark>& marks);
   bool read_list(const Lists& lists, const Cell& cell, std::size_t line, std::vector<Mark>& marks);

@@ -135,7 +135,8 @@ class ReportRows::Reading {
     if (needs_.truth && options_.labels.empty() && !file.layout().scores.empty()) {
       throw InputError(Location{file.table().where().file},
                        "these labels are a model's answers, beside its scores; name the true labels' columns with "
-                       "--labels, or give --labels labels if the answers have been checked");
+                       "--labels, or give --labels labels if all the answers have been checked; training takes a "
+                       "partly checked file as --corrections");
     }
     if (has_labels || !options_.labels.empty()) return;
     const std::string advice =

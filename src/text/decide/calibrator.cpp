@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -75,6 +76,48 @@ Matrix<float> Calibrator::operator()(Matrix<float> logits) const {
     if (corrections_.rows() > 0) add_logits(corrections_, features_of(logits.row(row)), logits.row(row));
   });
   return logits;
+}
+
+void Calibrator::inherit(const Calibrator& old, std::span<const std::optional<std::size_t>> sources,
+                         const std::vector<bool>& kept, const std::function<Matrix<float>()>& sample) {
+  const std::size_t labels = sources.size();
+  const bool corrects = old.corrections_.rows() > 0;
+  if (empty() && old.empty()) return;
+  while (scalings_.rows() < labels) {
+    if (empty()) scalings_ = {0, 2};
+    scalings_.append(std::array{1.0F, 0.0F});
+  }
+  if (corrects && corrections_.rows() == 0) corrections_ = {2 * labels + 1, labels};
+
+  Matrix<float> constants(1, old.scalings_.rows());
+  if (corrects) std::ranges::copy(old.corrections_.row(2 * constants.columns()), constants.row(0).begin());
+  if (corrects &&
+      std::cmp_less(std::ranges::count_if(sources, &std::optional<std::size_t>::has_value), constants.columns())) {
+    Calibrator scaling = old;
+    scaling.corrections_ = {};
+    const Matrix<float> logits = scaling(sample());
+    for (std::size_t row = 0; row < logits.rows(); ++row) {
+      Features removed = features_of(logits.row(row));
+      removed.pop_back();
+      std::erase_if(removed, [&](Feature feature) {
+        return std::ranges::count(sources, std::optional<std::size_t>(feature.index / 2)) > 0;
+      });
+      for (Feature& feature : removed) feature.value /= static_cast<float>(logits.rows());
+      add_logits(old.corrections_, removed, constants.row(0));
+    }
+  }
+  for (std::size_t label = 0; label < labels; ++label) {
+    const std::optional<std::size_t> source = sources[label];
+    if (!kept[label] || !source) continue;
+    scalings_(label, 0) = old.empty() ? 1 : old.scalings_(*source, 0);
+    scalings_(label, 1) = old.empty() ? 0 : old.scalings_(*source, 1);
+    if (corrections_.rows() == 0) continue;
+    for (std::size_t feature = 0; feature < 2 * labels; ++feature) {
+      const std::optional<std::size_t> other = sources[feature / 2];
+      corrections_(feature, label) = corrects && other ? old.corrections_(2 * *other + feature % 2, *source) : 0;
+    }
+    corrections_(2 * labels, label) = corrects ? constants(0, *source) : 0;
+  }
 }
 
 void Calibrator::save(const Path& path) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "base/files.h"
 #include "stats/platt.h"
 
@@ -14,6 +16,11 @@ class Calibrator {
   Calibrator(const Matrix<float>& logits, const LabelMatrix& truth, std::span<const float> base);
   // From the file that `save` wrote.
   Calibrator(const Path& path, std::size_t labels);
+
+  // Takes over how `old` treats each label that is `kept`. `sources` has each label's column in `old`, if it has one.
+  // What a removed label added to the others is fixed at its mean over `sample`, which holds logits that `old` takes.
+  void inherit(const Calibrator& old, std::span<const std::optional<std::size_t>> sources,
+               const std::vector<bool>& kept, const std::function<Matrix<float>()>& sample);
 
   bool empty() const { return scalings_.rows() == 0; }
   Matrix<float> operator()(Matrix<float> logits) const;

@@ -8,6 +8,7 @@
 #include "neural/training/loop.h"
 #include "stats/platt.h"
 #include "text/recipes/fit.h"
+#include "text/recipes/inherited_head.h"
 #include "text/recipes/recipe.h"
 #include "text/recipes/validation.h"
 #include "text/scorers/transformer.h"
@@ -24,14 +25,7 @@ class Objective {
         rule_loss_(make_rule_loss(options.rule_loss, lesson.rules, names)),
         beta_(lesson.rules.empty() ? 0 : options.beta.value_or(0)) {}
 
-  // For logits whose other rows are 0, the part that makes the members' losses add up to that of the batch.
-  Tensor share_of(const Tensor& logits, const LabelMatrix& truth, const Team& team) const {
-    if (team.size == 1) return whole(logits, truth);
-    return whole(logits, truth).sub(whole(logits.detach().mul(0), truth), 1 - 1.0 / team.size);
-  }
-
- private:
-  Tensor whole(const Tensor& logits, const LabelMatrix& truth) const {
+  Tensor operator()(const Tensor& logits, const LabelMatrix& truth) const {
     Tensor loss = weighted_bce(logits, truth, weights_);
     if (beta_ == 0) return loss;
     const auto violation = [&](const Matrix<float>& p, Matrix<float>& gradient) {
@@ -40,10 +34,17 @@ class Objective {
     return loss.add(external_loss(logits.sigmoid(), violation), beta_);
   }
 
+ private:
   std::vector<float> weights_;
   RuleLoss rule_loss_;
   double beta_;
 };
+
+// For logits whose other rows are 0, the part that makes the members' losses add up to that of the batch.
+Tensor share_of(const Tensor& logits, const Team& team, const std::function<Tensor(const Tensor&)>& whole) {
+  if (team.size == 1) return whole(logits);
+  return whole(logits).sub(whole(logits.detach().mul(0)), 1 - 1.0 / team.size);
+}
 
 class FineTuner {
  public:
@@ -71,7 +72,11 @@ class FineTuner {
   std::optional<Matrix<float>> try_int8(const Lesson& lesson, const Matrix<float>& logits) const {
     constexpr std::size_t kFewestReports = 100;
     constexpr double kMostChange = 0.003;
-    if (course_.options.follows_paper() || lesson.validation_rows.size() < kFewestReports) return std::nullopt;
+    if (course_.options.follows_paper()) return std::nullopt;
+    if (lesson.validation_rows.size() < kFewestReports) {
+      const bool did = course_.inheritance != nullptr && course_.inheritance->ancestor().predicts_in_int8;
+      return did ? std::optional(logits) : std::nullopt;
+    }
     DeviceOptions device = course_.device;
     device.precision = "float32";
     const Matrix<float> exact = classifier_.ops().precision() == Precision::float32 ? logits : score(lesson, device);
@@ -102,6 +107,8 @@ class FineTuner {
       const std::vector<Encoding> names = tokenizer_.encode(course_.reports.names.list());
       classifier_.start_from_names(tokens_of(names), base_logits(lesson.targets));
     }
+    if (course_.inheritance != nullptr)
+      memory_.emplace(*course_.inheritance, classifier_, encodings_, course_.device, course_.progress);
     TrainingTask task = task_of(lesson);
     const LabelMatrix truth = course_.reports.labels.select(lesson.validation_rows);
     task.validate = [&] {
@@ -142,13 +149,20 @@ class FineTuner {
       const Team& team = course_.device.team;
       std::vector<Tokens> tokens;
       for (const std::size_t example : step.batch) tokens.emplace_back(encodings_[lesson.examples[example]].ids);
-      return objective.share_of(classifier_.logits(tokens, step.noise, team), lesson.targets.select(step.batch), team);
+      const LabelMatrix truth = lesson.targets.select(step.batch);
+      return share_of(classifier_.logits(tokens, step.noise, team), team, [&](const Tensor& logits) {
+        const Tensor own = objective(logits, truth);
+        return memory_ ? own.add(memory_->loss(logits, select(lesson.examples, step.batch))) : own;
+      });
     };
     return {.weights = classifier_.weights(),
             .examples = lesson.examples.size(),
             .loss = loss,
             .score_name = "micro-F1",
-            .rate_factor = [this](const std::string& weight) { return rate_factor(weight, config_); },
+            .rate_factor =
+                [this](const std::string& weight) {
+                  return rate_factor(weight, config_) * (memory_ ? memory_->rate_factor(weight) : 1);
+                },
             .team = course_.device.team};
   }
 
@@ -171,6 +185,7 @@ class FineTuner {
   ReportTokenizer tokenizer_;
   Classifier classifier_;
   std::vector<Encoding> encodings_;
+  std::optional<InheritedHead> memory_;
   std::size_t learned_ = 0;  // How many of the lesson's examples it has been trained on.
   History history_;
   std::optional<Matrix<float>> logits_;  // Of the validation rows, if they are known for the present weights.

@@ -4,6 +4,7 @@
 
 #include "neural/ops/device_options.h"
 #include "text/decide/tune.h"
+#include "text/recipes/inheritance.h"
 #include "text/recipes/lesson.h"
 #include "text/scorers/scorer.h"
 
@@ -27,7 +28,13 @@ struct TextCourse {
   DeviceOptions device;
   Checkpoints checkpoints;
   Progress progress;
-  double seconds = 0;  // How long fine-tuning may take at most, or 0.
+  double seconds = 0;                        // How long fine-tuning may take at most, or 0.
+  const Inheritance* inheritance = nullptr;  // If it continues from a model.
+
+  // The labels of these rows, as far as they can judge the model.
+  LabelMatrix fair_truth(std::span<const std::size_t> rows) const {
+    return inheritance != nullptr ? inheritance->fair_truth(rows) : reports.labels.select(rows);
+  }
 };
 
 // Logistic regression on n-grams, under the same losses. It takes seconds, and writes no checkpoint.

@@ -36,15 +36,17 @@ decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelName
       };
 }
 
-Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress) {
+Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress,
+                  const Inheritance* old) {
   constexpr std::size_t kFolds = 4;
   // Plain cross-entropy has converged by the third.
   const int epochs = options.class_weights == true || options.beta > 0 || options.follows_paper() ? 6 : 3;
   constexpr std::size_t kMostWeights = 20'000'000;
-  const Pairs pairs = choose_pairs(reports);
+  const Pairs pairs = old != nullptr ? old->pairs() : choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
   parallel_for(std::ssize(hashes), [&](std::int64_t row) { hashes[row] = ngram_hashes(reports.texts[row], pairs); });
   NgramVocabulary vocabulary = learn_vocabulary(hashes, lesson.training_rows, kMostWeights / reports.names.size());
+  if (old != nullptr) vocabulary = old->extend(vocabulary, kMostWeights / reports.names.size());
   if (vocabulary.hashes().empty())
     throw InputError("no word occurs in three training reports; check that --text names the narrative");
   std::vector<Features> features(reports.size());
@@ -57,7 +59,8 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
   progress.note(fmt::format("Fitting a linear model over {} n-grams.", vocabulary.hashes().size()));
 
   const bool weighted = options.class_weights.value_or(false);
-  const std::vector<float> offsets = weighted ? std::vector<float>(reports.names.size()) : base_logits(lesson.targets);
+  std::vector<float> offsets = weighted ? std::vector<float>(reports.names.size()) : base_logits(lesson.targets);
+  if (old != nullptr) old->clear_inherited(offsets);
   const auto fit_without = [&](std::optional<std::size_t> fold) {
     LinearProblem problem{.features = vocabulary.features(),
                           .labels = reports.names.size(),
@@ -66,11 +69,13 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
                           .positive_weights = weighted ? positive_weights(lesson.targets) : std::vector<float>(),
                           .extra = rule_slopes(lesson, reports.names, options),
                           .seed = static_cast<std::uint64_t>(options.seed)};
+    std::vector<std::size_t> rows;
     for (std::size_t i = 0; i < lesson.examples.size(); ++i) {
       if (folds[lesson.examples[i]] != fold)
-        problem.examples.push_back({features[lesson.examples[i]], offsets, lesson.targets.row(i)});
+        problem.examples.push_back({features[rows.emplace_back(lesson.examples[i])], offsets, lesson.targets.row(i)});
     }
     if (!options.follows_paper()) problem.variances = telling_variances(problem);
+    const Matrix<float> calibration = old != nullptr ? old->start(problem, rows) : Matrix<float>();
     Matrix<float> weights = fit_linear(problem);
     for (std::size_t label = 0; label < offsets.size(); ++label) {
       weights(weights.rows() - 1, label) += offsets[label] / NgramVocabulary::kConstant;
@@ -102,7 +107,7 @@ Learner ngram_learner(const TextCourse& course) {
   return [&course, first = Fitted(),
           places = std::unordered_map<std::size_t, std::size_t>()](const Lesson& lesson) mutable {
     const auto fit = [&](const Lesson& own) {
-      return fit_ngrams(course.reports, own, course.options, course.progress);
+      return fit_ngrams(course.reports, own, course.options, course.progress, course.inheritance);
     };
     if (!first.scorer || !lesson.cross_validates) {
       for (std::size_t i = 0; i < lesson.validation_rows.size(); ++i) places[lesson.validation_rows[i]] = i;

@@ -8,6 +8,7 @@
 #include "logic/asp/merge.h"
 #include "logic/rules/augment.h"
 #include "stats/split.h"
+#include "text/recipes/inheritance.h"
 #include "text/recipes/newest.h"
 #include "text/report_hash.h"
 
@@ -15,10 +16,11 @@ namespace interlock {
 namespace {
 
 // As in a spreadsheet that is marked 1 or left blank. The model would always say yes, and score perfectly.
-void require_negatives(const Reports& reports) {
+void require_negatives(const Reports& reports, const Inheritance* inheritance) {
   const std::vector<std::size_t> positives = count_by_label(reports.labels, Truth::yes);
   const std::vector<std::size_t> negatives = count_by_label(reports.labels, Truth::no);
   for (std::size_t label = 0; label < reports.names.size(); ++label) {
+    if (inheritance != nullptr && inheritance->sources()[label]) continue;
     if (negatives[label] > 0 || positives[label] == 0 || positives[label] == reports.size()) continue;
     throw InputError(
         "the label \"{}\" is yes in {} reports, unknown in {} and never no, so it cannot be learned; "
@@ -61,6 +63,26 @@ void split(Lesson& lesson, const Reports& reports, const TrainOptions& options, 
       fmt::format("{:04}-{:02}", static_cast<int>(first.year()), static_cast<unsigned>(first.month()));
 }
 
+// The split of the reports that are new to an inherited model. The others are trained on, or judge a new label.
+void split_unseen(Lesson& lesson, const Reports& reports, TrainOptions options, const Inheritance& inheritance,
+                  const Progress& progress) {
+  for (const bool is_seen : {false, true}) {
+    const std::vector<std::size_t> rows = inheritance.rows(is_seen);
+    if (rows.empty()) continue;
+    if (is_seen) options.holdout = 0;
+    const Reports part{.ids = select(reports.ids, rows),
+                       .texts = select(reports.texts, rows),
+                       .months = reports.months.empty() ? reports.months : select(reports.months, rows),
+                       .labels = reports.labels.select(rows)};
+    Lesson own;
+    split(own, part, options, progress);
+    for (const auto list : {&Lesson::training_rows, &Lesson::validation_rows, &Lesson::holdout_rows})
+      std::ranges::copy(select(rows, own.*list), std::back_inserter(lesson.*list));
+    lesson.cross_validates = own.cross_validates;
+    if (!is_seen) lesson.holdout_from = own.holdout_from;
+  }
+}
+
 void add_examples(Lesson& lesson, const Reports& reports, std::span<const std::size_t> rows, bool augments) {
   const LabelMatrix labels = reports.labels.select(rows);
   const auto add = [&](std::size_t row, std::span<const Truth> targets) {
@@ -82,14 +104,18 @@ void learn_too(Lesson& lesson, const Reports& reports, const std::vector<std::si
 }  // namespace
 
 Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
-                      const Progress& progress) {
+                      const Progress& progress, const Inheritance* inheritance) {
   require_labels(expert, reports.names);
-  require_negatives(reports);
+  require_negatives(reports, inheritance);
 
   Lesson lesson{.targets = {0, reports.names.size()}};
-  split(lesson, reports, options, progress);
+  inheritance != nullptr ? split_unseen(lesson, reports, options, *inheritance, progress)
+                         : split(lesson, reports, options, progress);
   const LabelMatrix training = reports.labels.select(lesson.training_rows);
-  if (!has_positive(training) || !has_positive(reports.labels.select(lesson.validation_rows))) {
+  const auto suffices = [&](const LabelMatrix& part) {
+    return inheritance != nullptr ? part.rows() > 0 : has_positive(part);
+  };
+  if (!suffices(training) || !suffices(reports.labels.select(lesson.validation_rows))) {
     throw InputError("{} reports are too few: training and validation each need labelled reports with different texts",
                      reports.size());
   }

@@ -6,6 +6,8 @@
 
 namespace interlock {
 
+class Inheritance;
+
 // What a model learns from, whichever scorer it has. Rows are those of the reports that it was made from.
 struct Lesson {
   std::vector<std::size_t> training_rows;
@@ -22,8 +24,9 @@ struct Lesson {
 
 // Splits first, so that mining and augmentation see the training rows alone. Reports with the same text stay together.
 // Throws an InputError for a rule with an unknown label, a label that is never known to be absent, or too few reports.
+// No report that an inherited model has seen is held out.
 Lesson prepare_lesson(const Reports& reports, const Rules& expert, const TrainOptions& options,
-                      const Progress& progress = {});
+                      const Progress& progress = {}, const Inheritance* inheritance = nullptr);
 
 // With the held-out rows learned too. Their examples come last.
 Lesson with_holdout(Lesson lesson, const Reports& reports, const TrainOptions& options);

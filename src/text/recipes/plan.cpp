@@ -40,13 +40,14 @@ Workload workload_of(const TextCourse& course, const Lesson& lesson, const Encod
                                             static_cast<double>(lesson.examples.size()));
   constexpr double kNgramSeconds = 1e-7;  // For a token and a label.
   constexpr double kFilesSeconds = 5;
+  const double remembered = course.inheritance != nullptr ? total(lesson.examples, Use::prediction) : 0;
   return {
       .layers = config.layers,
       .epoch_steps = epoch_steps,
       .most_steps = std::min<std::int64_t>(epoch_steps * options.epochs.value_or(1), options.steps.value_or(INT32_MAX)),
       .step = epoch / static_cast<double>(epoch_steps),
       .validation = total(lesson.validation_rows, Use::prediction),
-      .holdout = total(lesson.holdout_rows, Use::prediction) * course.device.team.size,
+      .holdout = (remembered + total(lesson.holdout_rows, Use::prediction)) * course.device.team.size,
       .catch_up = total(lesson.holdout_rows, Use::training) + replayed * epoch,
       .other_seconds = kFilesSeconds + kNgramSeconds * epoch * static_cast<double>(course.reports.names.size())};
 }
@@ -117,10 +118,17 @@ Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
 
   const TrainOptions given = options;
   options.encoder = choose_encoder(options, ops->device().is_cpu() ? Hardware::cpu : Hardware::gpu);
-  Pretrained encoder = fetch_encoder(options.encoder, may_fall_back, course.progress);
+  Pretrained encoder = course.inheritance != nullptr
+                           ? Pretrained{course.inheritance->ancestor().folder, course.inheritance->ancestor().revision}
+                           : fetch_encoder(options.encoder, may_fall_back, course.progress);
   const Stopwatch watch;
   const EncoderConfig pretrained = read_config(encoder.folder);
   options = suited_to(options, pretrained, lesson.examples.size());
+  // An early model of the default recipe has no windows.
+  if (course.inheritance != nullptr && pretrained.window == 0) {
+    options.window.reset();
+    options.max_tokens = options.max_tokens.value_or(static_cast<int>(pretrained.positions));
+  }
   if (!chooses && options.budget.empty()) return encoder;
 
   const EncoderConfig config = as_trained(pretrained, options);
@@ -140,7 +148,8 @@ Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   constexpr double kPlannedShare = 0.92;
   constexpr double kPlanningSeconds = 6;
   const std::optional<Effort> effort =
-      fit_effort(work, pace, kPlannedShare * budget - kPlanningSeconds, options.layers.value_or(1));
+      fit_effort(work, pace, kPlannedShare * budget - kPlanningSeconds,
+                 course.inheritance != nullptr ? config.layers : options.layers.value_or(1));
   if (may_fall_back && (!effort || effort->steps < std::min(kFewestSteps, work.most_steps))) {
     options = given;
     return settle_for_ngrams(course, budget);
@@ -153,7 +162,7 @@ Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   options.layers = static_cast<int>(effort->layers);
   options.steps = static_cast<int>(effort->steps);
   options.learning_rate = given.learning_rate;
-  options = suited_to(options, pretrained, lesson.examples.size());
+  if (course.inheritance == nullptr) options = suited_to(options, pretrained, lesson.examples.size());
   if (!options.budget.empty()) course.seconds = std::max(1.0, budget - watch.seconds() - 1.1 * effort->closing_seconds);
   course.progress.note(
       fmt::format("Chose {}{} with --layers {} (of {}) and --steps {} ({:.1f} epochs), which will take about {}.",

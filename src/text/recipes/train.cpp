@@ -4,9 +4,11 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "data/reports/arff.h"
 #include "stats/platt.h"
 #include "text/decide/decider.h"
 #include "text/details/profile.h"
+#include "text/recipes/corrected.h"
 #include "text/recipes/plan.h"
 #include "text/recipes/validation.h"
 #include "text/report_hash.h"
@@ -39,15 +41,24 @@ Learner learner_for(const TextCourse& course, const Path& encoder) {
 History teach(TextModel& model, const Lesson& lesson, const Learner& learner, const TextCourse& course) {
   const Reports& reports = course.reports;
   Fitted fitted = learner(lesson);
-  const Scored validation{std::move(fitted.logits), reports.labels.select(lesson.validation_rows)};
-  require_learning(validation.logits, validation.truth, course.options, course.progress);
+  const Scored validation{std::move(fitted.logits), course.fair_truth(lesson.validation_rows)};
+  const Inheritance* old = course.inheritance;
+  // A few corrections may well all get one answer.
+  constexpr std::size_t kFewestToJudge = 50;
+  if (old == nullptr || lesson.validation_rows.size() >= kFewestToJudge)
+    require_learning(validation.logits, reports.labels.select(lesson.validation_rows), course.options, course.progress);
   model.scorer = std::move(fitted.scorer);
   model.recall_goals = plan_recall(course.options.min_recall, reports.names, validation.truth);
   if (!course.options.follows_paper() && !fitted.calibrated) {
     model.calibrator =
         Calibrator(validation.logits, validation.truth, base_logits(reports.labels.select(lesson.training_rows)));
+    if (old != nullptr)
+      old->keep_calibration(model.calibrator,
+                            course.options.uses_ngrams() ? old->ancestor().ngrams : old->ancestor().transformer);
   }
-  tune_decisions(model, validation, fitted.calibrated.value_or(Scored()), course.options, course.progress);
+  const Scored more = fitted.calibrated.value_or(Scored());
+  old != nullptr ? old->tune(model, validation, more, course.options, course.progress)
+                 : tune_decisions(model, validation, more, course.options, course.progress);
   for (const auto* rows : {&lesson.training_rows, &lesson.validation_rows}) {
     for (const std::size_t row : *rows) model.seen.merge(report_marks(reports, row));
   }
@@ -55,15 +66,18 @@ History teach(TextModel& model, const Lesson& lesson, const Learner& learner, co
   return std::move(fitted.history);
 }
 
-}  // namespace
-
-Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& given,
-                          const DeviceOptions& device, const Checkpoints& checkpoints, const Progress& progress) {
-  TextCourse course{reports, with_defaults(given, reports), device, checkpoints, progress};
+// The course has the options as they were given.
+Training run_course(TextCourse course, const Rules& rules) {
+  const Reports& reports = course.reports;
+  const DeviceOptions& device = course.device;
+  const Checkpoints checkpoints = course.checkpoints;
+  const Progress& progress = course.progress;
+  const Inheritance* old = course.inheritance;
+  const TrainOptions given = std::exchange(course.options, with_defaults(course.options, reports));
   const TrainOptions& options = course.options;
   check_options(options);
   use_threads(device.threads);
-  Training training{.lesson = prepare_lesson(reports, rules, options, progress)};
+  Training training{.lesson = prepare_lesson(reports, rules, options, progress, old)};
   const Lesson& lesson = training.lesson;
   TextModel& model = training.model;
   model = {.labels = reports.names,
@@ -71,6 +85,7 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
            .program = options.program.empty() ? UserProgram() : read_program(options.program, reports.names),
            .reads_features = reports.are_features,
            .text_columns = reports.text_columns};
+  if (old != nullptr) old->hand_down(model);
   const Decider refuses_contradictions(model);
 
   Pretrained encoder;
@@ -87,10 +102,11 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
                      "this is a transformer's checkpoint, and these options train n-grams alone; "
                      "repeat the command that made it, or discard it with --overwrite in place of --resume");
   }
-  model.recall_goals = plan_recall(options.min_recall, reports.names, reports.labels.select(lesson.validation_rows));
+  model.recall_goals = plan_recall(options.min_recall, reports.names, course.fair_truth(lesson.validation_rows));
   describe(lesson, reports, progress);
   course.checkpoints.at_end = !options.follows_paper() && !lesson.holdout_rows.empty();
   model.provenance = provenance_of(reports, options, encoder.revision);
+  if (old != nullptr) model.provenance = old->ancestor().noted_in(model.provenance);
   course.checkpoints.fingerprint = fingerprint_of(model.provenance, lesson);
 
   const Learner learner = learner_for(course, encoder.folder);
@@ -103,6 +119,30 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
     teach(model, with_holdout(lesson, reports, options), learner, course);
   }
   return training;
+}
+
+}  // namespace
+
+Training train_text_model(const Reports& reports, const Rules& rules, const TrainOptions& given,
+                          const DeviceOptions& device, const Checkpoints& checkpoints, const Progress& progress) {
+  return run_course({reports, given, device, checkpoints, progress}, rules);
+}
+
+Training continue_text_model(const Ancestor& ancestor, const Reports& reports, const Rules& rules,
+                             const TrainOptions& given, const DeviceOptions& device, const Checkpoints& checkpoints,
+                             const Progress& progress) {
+  require_same_kind(ancestor.model.reads_features, reports.are_features);
+  if (!std::ranges::all_of(ancestor.labels.list(),
+                           [&](const std::string& own) { return reports.names.find(own).has_value(); })) {
+    Reports wider = reports;
+    add_unknown_labels(wider, ancestor.labels.list());
+    return continue_text_model(ancestor, wider, rules, given, device, checkpoints, progress);
+  }
+  const Inheritance inheritance(ancestor, reports);
+  const TrainOptions options = ancestor.continued(given, inheritance.rows(/*seen=*/false).size());
+  inheritance.describe(progress);
+  return run_course({reports, options, device, checkpoints, progress, 0, &inheritance},
+                    ancestor.rules_with(rules, progress));
 }
 
 Json training_json(const Training& training) {

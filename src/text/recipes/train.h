@@ -22,6 +22,13 @@ Training train_text_model(const Reports& reports, const Rules& rules, const Trai
                           const DeviceOptions& device = {}, const Checkpoints& checkpoints = {},
                           const Progress& progress = {});
 
+struct Ancestor;
+
+// The same, but starting from a model. The new one has its labels and the reports', and its rules and these.
+Training continue_text_model(const Ancestor& ancestor, const Reports& reports, const Rules& rules,
+                             const TrainOptions& given, const DeviceOptions& device = {},
+                             const Checkpoints& checkpoints = {}, const Progress& progress = {});
+
 // The keys of `evaluation_json` for the held-out reports, and how training went.
 Json training_json(const Training& training);
 

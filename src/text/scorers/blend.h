@@ -24,6 +24,9 @@ class BlendScorer final : public Scorer {
   static std::shared_ptr<const Scorer> load(const Path& folder, const Json& settings, std::size_t labels,
                                             const DeviceOptions& device);
 
+  const std::vector<Part>& parts() const { return parts_; }
+  float offset() const { return offset_; }
+
   // From each part's own logits.
   Matrix<float> combine(std::span<const Matrix<float>> logits) const;
 

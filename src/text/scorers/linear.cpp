@@ -93,9 +93,9 @@ namespace {
 Matrix<float> ascend(const LinearProblem& problem) {
   const std::size_t labels = problem.labels;
   const auto c = static_cast<float>(problem.c);
-  // The weights are always c times the sum of each example's features times its duals and the variances. At the
-  // optimum, a dual is minus the loss's slope in that logit.
-  Matrix<float> weights(problem.features, labels);
+  // The weights are always the start plus c times the sum of each example's features times its duals and the variances.
+  // At the optimum, a dual is minus the loss's slope in that logit.
+  Matrix<float> weights = problem.start.rows() > 0 ? problem.start : Matrix<float>(problem.features, labels);
   const Matrix<float> ones(problem.variances.rows() > 0 ? 0 : problem.features, labels, 1);
   const Matrix<float>& variances = problem.variances.rows() > 0 ? problem.variances : ones;
   const Matrix<float> norms = leverages(problem, variances);
@@ -144,6 +144,7 @@ LinearProblem part_of(const LinearProblem& whole, std::size_t first, std::size_t
   LinearProblem part{
       .features = whole.features, .labels = count, .c = whole.c, .epochs = whole.epochs, .seed = whole.seed};
   part.variances = columns(whole.variances);
+  part.start = columns(whole.start);
   for (const auto& [features, offsets, truth] : whole.examples)
     part.examples.push_back({features, offsets.subspan(first, count), truth.subspan(first, count)});
   for (std::size_t i = first; i < first + count && !whole.positive_weights.empty(); ++i)

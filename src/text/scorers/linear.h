@@ -38,6 +38,7 @@ struct LinearProblem {
       extra;
   std::uint64_t seed = 0;
   Matrix<float> variances;  // [features, labels]: each weight's square is divided by its own. Empty for 1.
+  Matrix<float> start;      // [features, labels]: the weights are drawn towards these. Empty for 0.
 };
 
 // Variances that free a weight by how much its feature alone says of its label, as naive Bayes would count it (after

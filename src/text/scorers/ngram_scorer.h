@@ -18,6 +18,10 @@ class NgramScorer final : public Scorer {
 
   static std::shared_ptr<const Scorer> load(const Path& folder, const Json& settings, std::size_t labels);
 
+  Pairs pairs() const { return pairs_; }
+  const NgramVocabulary& vocabulary() const { return vocabulary_; }
+  const Matrix<float>& weights() const { return weights_; }
+
   Matrix<float> logits(std::span<const std::string> texts, const Progress& progress) const override;
   Json settings() const override;
   void save(const Path& folder, const LabelNames& labels) const override;
