@@ -55,9 +55,11 @@ def resnet(bench: Bench) -> None:
         )
         job = {"folder": folder, "stimuli": stimuli, "side": side, "batch_size": 2}
         peer = bench.job("resnet.py", job, os.environ["INTERLOCK_TIMM"])
+        operations = 3 * 3.63e9 * (side / 224) ** 2 * peer.answer.get("images", 0)
         show(
             "ResNet18 training",
             f"{peer.answer.get('images', 0):,} images of {side} pixels",
             ours,
             {"PyTorch with timm": peer},
+            f"as direct sums, {operations / ours.seconds / 1e9:.0f} G/s",
         )
