@@ -53,7 +53,9 @@ def compare(bench: Bench) -> None:
             for flags in SPOT.values():
                 # A configuration that is slower than an earlier one cannot be the best.
                 best = min(best, fastest(["ltlf2dfa", "-F", str(path), "--mtdfa-stats", *flags], best * 1.2) or best)
-            rows.append((fastest(ours, LIMIT) or LIMIT, best, benchmark["formula"]))
+            if (own := fastest(ours, LIMIT)) is None:
+                raise RuntimeError(f"Interlock does not solve {benchmark['name']}")
+            rows.append((own, best, benchmark["formula"]))
 
     large = [row for row in rows if row[1] >= 0.05]
     for title, chosen in [(f"all {len(rows)} formulas", rows), (f"the {len(large)} that take Spot 50 ms", large)]:
@@ -65,4 +67,10 @@ def compare(bench: Bench) -> None:
         )
         mine, spot = (Timing(statistics.geometric_mean(row[side] for row in chosen), memories[side]) for side in (0, 1))  # type: ignore[misc]
         behind = sum(own > other for own, other, _ in chosen)
-        show("LTLf to minimal DFA", title, mine, {"Spot": spot}, f"geometric means; Spot is ahead on {behind}")
+        show(
+            "LTLf to minimal DFA",
+            title,
+            mine,
+            {"Spot": spot},
+            f"geometric means; Spot is ahead on {behind} and fails on {sum(row[1] == LIMIT for row in chosen)}",
+        )

@@ -70,15 +70,19 @@ class Bench:
             sys.exit(f"{' '.join(map(str, command))} failed:\n{errors.decode()[-3000:]}")
         return Timing(seconds, int(memory.read_text().split()[-1]) / 1000)
 
-    def best(self, *command: object, source: Path | None = None) -> Timing:
-        """Of up to five runs that start within three seconds."""
-        runs = [self.run(*command, source=source)]
-        while len(runs) < 5 and sum(run.seconds for run in runs) < 3:
-            runs.append(self.run(*command, source=source))
+    def best(self, *command: object, source: Path | None = None, env: dict[str, str] | None = None) -> Timing:
+        """Of up to five runs that start within three seconds. A program that times itself is run once."""
+        runs = [self.run(*command, source=source, env=env)]
+        while len(runs) < 5 and sum(run.seconds for run in runs) < 3 and not self.timed_itself():
+            runs.append(self.run(*command, source=source, env=env))
         return min(runs, key=lambda run: run.seconds)
 
     def interlock(self, *arguments: object, source: Path | None = None) -> Timing:
         return self.best(self.build / "bin/interlock", *arguments, source=source)
+
+    def timed_itself(self) -> bool:
+        with (self.work / "out").open() as out:
+            return '"seconds"' in out.read(1000)
 
     def answer(self) -> dict[str, Any]:
         return dict(json.loads((self.work / "out").read_text()))
@@ -88,7 +92,9 @@ class Bench:
         (self.work / "job.json").write_text(json.dumps(job, default=str))
         is_peer = program.endswith(".py")
         command = [python, PEERS / program] if is_peer else [self.build / "bench" / program]
-        timing = self.run(*command, self.work / "job.json", env=KEEP_PAGES)
+        timing = self.best(*command, self.work / "job.json", env=KEEP_PAGES)
+        if not timing.finished and not is_peer:
+            sys.exit(f"{program} did not finish")
         if timing.finished:
             timing.answer = self.answer()
             timing.seconds = timing.answer.get("seconds", timing.seconds)

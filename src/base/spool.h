@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -22,8 +22,8 @@ class Spool {
 
     template <class T>
     T get() {
-      T value;
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      T value{};
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
       return value;
     }
 

@@ -147,38 +147,78 @@ class FilterClass : public torch::CustomClassHolder {
   }
 
   at::Tensor forward(const at::Tensor& weights, bool in_logs) {
-    return each_sequence(weights, states(), [&](std::span<const Evidence> steps, Rows /*rows*/, double* out) {
-      std::ranges::transform(distributions(filter_, steps).values(), out, in_logs ? &Wide::log : &Wide::to_double);
+    const Steps steps = steps_of(weights);
+    Matrix<double> masses = filtered(filter_, steps.weights, steps.sequences);
+    if (!in_logs) return like(weights, std::move(masses));
+    const std::vector<Rows> faint = with_faint_states(steps, masses);
+    for (double& mass : masses.values()) mass = std::log(mass);
+    each_wide(steps, faint, [&](std::span<const Evidence> own, Rows rows) {
+      std::ranges::transform(distributions(filter_, own).values(), masses.row(rows.first).begin(), &Wide::log);
     });
+    return like(weights, std::move(masses));
   }
 
   at::Tensor back(const at::Tensor& weights, const at::Tensor& slopes, bool in_logs) {
+    const Steps steps = steps_of(weights);
     const auto given = rows_of<double>(slopes, states());
     if (slopes.sizes().slice(0, 2) != weights.sizes().slice(0, 2)) throw InputError("each step needs its slopes");
     if (!is_finite(given)) return weights.new_full(weights.sizes(), NAN);
-    return each_sequence(weights, weights.size(-1), [&](std::span<const Evidence> steps, Rows rows, double* out) {
-      Matrix<Wide> own = in_logs ? distributions(filter_, steps) : Matrix<Wide>(steps.size(), states(), Wide(1));
-      std::ranges::transform(own.values(), given.values().subspan(rows.first * states()), own.values().begin(),
+    if (!in_logs) return like(weights, filtered_back(filter_, steps.weights, steps.sequences, given));
+
+    Matrix<double> masses = filtered(filter_, steps.weights, steps.sequences);
+    const std::vector<Rows> faint = with_faint_states(steps, masses);
+    std::ranges::transform(masses.values(), given.values(), masses.values().begin(),
+                           [](double mass, double slope) { return mass < kFaint ? 0 : slope / mass; });
+    Matrix<double> result = filtered_back(filter_, steps.weights, steps.sequences, masses);
+    each_wide(steps, faint, [&](std::span<const Evidence> own, Rows rows) {
+      Matrix<Wide> wide = distributions(filter_, own);
+      std::ranges::transform(wide.values(), given.values().subspan(rows.first * states()), wide.values().begin(),
                              [](Wide mass, double slope) { return mass.is_zero() ? Wide() : Wide(slope) / mass; });
-      std::ranges::transform(gradient(filter_, steps, own).values(), out, &Wide::to_double);
+      std::ranges::transform(gradient(filter_, own, wide).values(), result.row(rows.first).begin(), &Wide::to_double);
     });
+    return like(weights, std::move(result));
   }
 
  private:
+  struct Steps {
+    Matrix<double> weights;
+    std::vector<Rows> sequences;
+  };
+
+  static constexpr double kFaint = 1e-150;
+
   std::size_t states() const { return filter_.automaton().states(); }
 
-  // `fill` writes the rows of one sequence.
-  at::Tensor each_sequence(const at::Tensor& weights, std::size_t columns,
-                           const std::function<void(std::span<const Evidence>, Rows, double*)>& fill) const {
+  Steps steps_of(const at::Tensor& weights) const {
     if (weights.dim() != 3) throw InputError("the readings must be [sequences, steps, ...]");
-    const auto readings = rows_of<double>(weights, filter_.transitions().pass.weights());
-    const std::size_t steps = weights.size(1);
-    Matrix<double> result(readings.rows(), columns);
-    parallel_for(weights.size(0), [&](std::size_t sequence) {
-      const Rows rows{sequence * steps, (sequence + 1) * steps};
-      fill(evidence_of(filter_.automaton(), readings, rows), rows, result.values().data() + rows.first * columns);
+    Steps steps{rows_of<double>(weights, filter_.transitions().pass.weights())};
+    const std::size_t length = weights.size(1);
+    for (std::size_t first = 0; first < steps.weights.rows(); first += length)
+      steps.sequences.push_back({first, first + length});
+    return steps;
+  }
+
+  // The sequences whose logarithms a double might not hold. Unless a mass or a step's readings are faint, no product
+  // leaves its range, and a mass of 0 is truly 0.
+  std::vector<Rows> with_faint_states(const Steps& steps, const Matrix<double>& masses) const {
+    const double least_weight = std::pow(kFaint, 1 / static_cast<double>(filter_.automaton().variables().size()));
+    std::vector<Rows> faint;
+    for (const Rows rows : steps.sequences) {
+      const auto has_under = [&](const Matrix<double>& values, double least) {
+        return std::ranges::any_of(
+            values.values().subspan(rows.first * values.columns(), rows.size() * values.columns()),
+            [&](double value) { return value > 0 && value < least; });
+      };
+      if (has_under(masses, kFaint) || has_under(steps.weights, least_weight)) faint.push_back(rows);
+    }
+    return faint;
+  }
+
+  void each_wide(const Steps& steps, std::span<const Rows> sequences,
+                 const std::function<void(std::span<const Evidence>, Rows)>& body) const {
+    parallel_for(std::ssize(sequences), [&](std::int64_t i) {
+      body(evidence_of(filter_.automaton(), steps.weights, sequences[i]), sequences[i]);
     });
-    return like(weights, std::move(result));
   }
 
   Filter filter_;

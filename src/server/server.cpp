@@ -62,9 +62,7 @@ void ApiServer::add_own_routes(Routes& routes) {
                     .summary = "Answers once the models are loaded",
                     .response = {R"({"type": "object", "properties": {"status": {"const": "ok"}}})"},
                     .needs_token = false,
-                    .answer = [](const Call& /*call*/) {
-                      return json_reply({{"status", "ok"}});
-                    }});
+                    .answer = [](const Call& /*call*/) { return json_reply({{"status", "ok"}}); }});
   routes.push_back({.method = "GET",
                     .path = "/metrics",
                     .summary = "Metrics for Prometheus",

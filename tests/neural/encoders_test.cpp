@@ -49,6 +49,17 @@ DEVICE_TEST_CASE("a classifier in bf16 is near its twin") {
   check_classifier(make_ops({.device = device, .precision = "bf16"}, Use::training), 0.2);
 }
 
+DEVICE_TEST_CASE("a classifier predicts nearly the same in int8 on the CPU") {
+  SKIP_UNLESS(test::can_run("cpu", "float32"), "no CPU kernels");
+  const auto ids = test::random_reports({3, 17, 160, 2, 64});
+  const std::vector<Tokens> reports(ids.begin(), ids.end());
+  for (const EncoderConfig& config : configs()) {
+    const Classifier exact(config, 5, random_weights(0), test::float_ops(device));
+    const Classifier rounded = exact.frozen(make_ops({.precision = "int8"}, Use::prediction));
+    CHECK(test::error(rounded.logits(reports), exact.logits(reports)) < 0.05);
+  }
+}
+
 DEVICE_TEST_CASE("a report gets the same logits in any batch") {
   const auto ids = test::random_reports(std::vector{150, 3, 97, 160, 31, 2, 64, 120, 99});
   std::vector<Tokens> reports;

@@ -8,7 +8,10 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples/reports"
 # A child's peak includes that of its parent, so a small one starts it.
-PEAK = "import os,sys; print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss, file=sys.stderr)"
+PEAK = """
+import os, sys
+print(os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)[2].ru_maxrss, file=sys.stderr)
+"""
 
 
 def test_predicting_and_auditing_take_flat_memory(interlock, tmp_path):

@@ -56,4 +56,6 @@ def predict(score: Scorer, names: list[str], thresholds: Any) -> None:
         worker.start()
     for worker in workers:
         worker.join()
+        if worker.exitcode != 0:
+            raise RuntimeError("a worker failed")
     answer()

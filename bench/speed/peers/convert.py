@@ -19,9 +19,12 @@ def convert(name: str, folder: Path, reports: Path) -> None:
     tokenizer.save_pretrained(folder)
     classifiers = transformers.AutoModelForSequenceClassification
     model = classifiers.from_pretrained(folder, attn_implementation="eager").eval()
-    example = torch.ones(1, 9, dtype=torch.long)
+    example = (torch.ones(2, 9, dtype=torch.long), torch.tensor([[1] * 9, [1] * 8 + [0]]))
+    names = ["input_ids", "attention_mask"]
     plain = str(folder / "plain.onnx")
-    torch.onnx.export(model, (example,), plain, input_names=["ids"], dynamic_axes={"ids": {1: "n"}}, dynamo=False)
+    torch.onnx.export(
+        model, example, plain, input_names=names, dynamic_axes={name: {0: "b", 1: "n"} for name in names}, dynamo=False
+    )
     fused = optimize_model(plain, "bert", model.config.num_attention_heads, model.config.hidden_size)
     fused.save_model_to_file(str(folder / "float32.onnx"))
     quantize_dynamic(
@@ -34,12 +37,13 @@ def convert(name: str, folder: Path, reports: Path) -> None:
     Path(plain).unlink()
 
     converted = openvino.convert_model(
-        classifiers.from_pretrained(folder).eval(), example_input=example, input=[[1, -1]]
+        classifiers.from_pretrained(folder).eval(), example_input=example, input=[[-1, -1], [-1, -1]]
     )
     openvino.save_model(converted, folder / "float32.xml", compress_to_fp16=False)
     with reports.open() as lines:
         texts = [json.loads(line)["text"] for line in itertools.islice(lines, 16)]
-    samples = [tokenizer(text, truncation=True, max_length=128, return_tensors="np")["input_ids"] for text in texts]
+    encoded = (tokenizer(text, truncation=True, max_length=128, return_tensors="np") for text in texts)
+    samples = [[one[name] for name in names] for one in encoded]
     quantised = nncf.quantize(converted, nncf.Dataset(samples), model_type=nncf.ModelType.TRANSFORMER, subset_size=16)
     openvino.save_model(quantised, folder / "int8.xml", compress_to_fp16=False)
 

@@ -1,6 +1,6 @@
-"""OpenVINO or ONNX Runtime, one report to a request so that nothing is padded. The better of a request on all cores and
-one on each core counts."""
+"""OpenVINO or ONNX Runtime. The best counts: a request on all cores or on each, short reports alone or batched."""
 
+import functools
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +10,7 @@ import numpy
 from jobs import JOB, answer, timed
 
 CORES = len(os.sched_getaffinity(0))
+NAMES = ("input_ids", "attention_mask")
 Engine = Callable[[list[Any]], object]
 
 
@@ -23,9 +24,9 @@ def open_vino(hint: str) -> Engine:
     file = f"{JOB['encoder']}/{'int8' if precision == 'int8' else 'float32'}.xml"
     queue = openvino.AsyncInferQueue(openvino.Core().compile_model(file, "CPU", settings))
 
-    def run(reports: list[Any]) -> None:
-        for ids in reports:
-            queue.start_async([ids])
+    def run(batches: list[Any]) -> None:
+        for batch in batches:
+            queue.start_async(batch)
         queue.wait_all()
 
     return run
@@ -38,14 +39,23 @@ def onnx_runtime(hint: str) -> Engine:
     options.intra_op_num_threads = CORES if hint == "LATENCY" else 1
     session = onnxruntime.InferenceSession(f"{JOB['encoder']}/{JOB['precision']}.onnx", options)
     pool = ThreadPoolExecutor(CORES // options.intra_op_num_threads)
-    return lambda reports: list(pool.map(lambda ids: session.run(None, {"ids": ids}), reports))
+    return lambda batches: list(
+        pool.map(lambda batch: session.run(None, dict(zip(NAMES, batch, strict=True))), batches)
+    )
+
+
+def batched(size: int) -> list[Any]:
+    reports = sorted(JOB["reports"], key=len, reverse=True)
+    groups = [reports[first : first + size] for first in range(0, len(reports), size)]
+    padded = [numpy.array([ids + [0] * (len(group[0]) - len(ids)) for ids in group]) for group in groups]
+    return [[ids, (ids > 0).astype(numpy.int64)] for ids in padded]
 
 
 def measure(hint: str) -> float:
-    reports = [numpy.array([ids]) for ids in sorted(JOB["reports"], key=len, reverse=True)]
+    """The better of two passes, as for Interlock."""
     engine = (open_vino if JOB["engine"] == "OpenVINO" else onnx_runtime)(hint)
-    engine(reports[:CORES])
-    return timed(lambda: engine(reports))
+    sizes = (1, 8) if sum(map(len, JOB["reports"])) < 100 * len(JOB["reports"]) else (1,)
+    return min(timed(functools.partial(engine, batched(size))) for size in sizes for _ in range(2))
 
 
 answer(seconds=min(measure("THROUGHPUT"), measure("LATENCY")))

@@ -94,6 +94,10 @@ void train_text(const TextRequest& request) {
   const Stopwatch watch;
   const bool leads = request.device.team.rank == 0;
   const Progress progress = leads ? console_progress() : Progress();
+  if (const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+      tasks != nullptr && launched_processes() < std::strtol(tasks, nullptr, 10))
+    progress.note(
+        "Warning: each of this step's tasks trains alone. To train together, start them with srun --mpi=pmi2.");
   if (leads) check_page(request);
   const Checkpoints checkpoints = prepare_output(request.output, request.saving, progress);
 

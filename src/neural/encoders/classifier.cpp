@@ -147,8 +147,8 @@ Classifier Classifier::frozen(const std::shared_ptr<const Ops>& ops) const {
   const auto same = [&](const std::string& name, at::IntArrayRef /*shape*/) { return weights_.at(name).detach(); };
   Classifier copy(config_, labels_, same, ops);
   copy.encoder_.freeze(*ops);
-  if (config_.window == 0) copy.pooler_ = ops->freeze(pooler_);
-  copy.output_ = ops->freeze(output_);
+  if (config_.window == 0) copy.pooler_ = ops->freeze(copy.pooler_);
+  copy.output_ = ops->freeze(copy.output_);
   return copy;
 }
 

@@ -38,7 +38,7 @@ Path make_sibling(const Path& target, std::string_view purpose) {
 
 bool is_mount_point(const Path& folder) {
   constexpr unsigned kMountRoot = 0x2000;  // STATX_ATTR_MOUNT_ROOT, which older headers lack.
-  struct statx status {};
+  struct statx status{};
   return ::statx(AT_FDCWD, folder.c_str(), 0, 0, &status) == 0 && (status.stx_attributes & kMountRoot) != 0;
 }
 

@@ -104,6 +104,8 @@ Pretrained settle_for_ngrams(TextCourse& course, double budget) {
 Pretrained plan_course(TextCourse& course, const Lesson& lesson) {
   TrainOptions& options = course.options;
   const std::shared_ptr<const Ops> ops = make_ops(course.device, Use::training);
+  if (!course.device.team.agrees(fmt::format("{} {}", ops->device().is_cpu(), to_string(ops->precision()))))
+    throw InputError("the processes have different kinds of hardware; give them one --device and --precision float32");
   const bool chooses = options.encoder.empty() && !options.follows_paper();
   // Options that speak of a transformer ask for one.
   const bool may_fall_back = chooses && !options.speaks_of_transformer() && !options.blend;
