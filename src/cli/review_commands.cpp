@@ -19,7 +19,8 @@ void add_review_commands(Command program, const ReviewActions& actions) {
       actions.status);
   add("export", "Write the reviewed reports as training data or as a spreadsheet",
       "interlock review export review.db -o reviewed.jsonl", actions.export_decisions)
-      .required("-o,--output", request->output, "A .jsonl or .csv file");
+      .required("-o,--output", request->output, "A .jsonl or .csv file")
+      .option("sample", request->sample, "all; or doubtful to train on, and random to compare models on");
 }
 
 }  // namespace interlock::cli

@@ -7,6 +7,7 @@ namespace interlock::cli {
 struct ReviewRequest {
   Path log;
   Path output;
+  std::string sample = "all";
   bool json = false;
 };
 

@@ -20,7 +20,7 @@ from conftest import ROOT
 
 EXAMPLES = ROOT / "examples/reports"
 HARD_RULE = '"Evasive Action" -> "Traffic Conflict"'
-COLUMNS = ["id", "text", "labels", "reviewed_by", "reviewed_at", "sample"]
+COLUMNS = ["id", "text", "labels", "reviewed_by", "reviewed_at", "sample", "model_labels"]
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
@@ -316,3 +316,29 @@ def test_the_server_refuses_what_the_page_would_not_send(serve):
     assert server.exported() == []
     assert server("queue")["counts"]["reports"] == 6
     assert "/review/decisions" in json.loads(server.raw("/openapi.json"))["paths"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "jsonl"])
+def test_a_review_retrains_a_model_and_its_random_sample_compares_them(interlock, model, serve, tmp_path, suffix):
+    with (EXAMPLES / "reports.csv").open() as file:
+        texts = [f"Follow-up. {row['text']}" for row in csv.DictReader(file)][:60]
+    server = serve()
+    lines = "".join(json.dumps({"id": f"N{i}", "text": text}) + "\n" for i, text in enumerate(texts))
+    server.raw("/review/reports?name=new.jsonl", lines.encode())
+    for report in range(1, 61):
+        server.decide(report, ["Weather"])
+    files = {sample: tmp_path / f"{sample}.{suffix}" for sample in ("all", "doubtful")}
+    counts = {
+        sample: interlock.json("review", "export", tmp_path / "review.db", "--sample", sample, "-o", file)["documents"]
+        for sample, file in files.items()
+    }
+    new = tmp_path / "retrained"
+    trained = interlock.json(
+        "text", "train", EXAMPLES / "reports.csv", "--corrections", files["doubtful"], "--encoder", "ngram", "-o", new
+    )
+    assert trained["corrections"]["added"] == counts["doubtful"] < counts["all"] == 60
+    compared = interlock.json("text", "compare", model, new, files["all"])
+    assert compared["documents"] == 60 - counts["doubtful"]
+    assert compared["micro_f1"]["new"] > compared["micro_f1"]["old"]
+    everything = interlock("text", "train", "--from", model, "--corrections", files["all"], "-o", tmp_path / "all")
+    assert "random sample" in everything.stderr

@@ -27,6 +27,8 @@ namespace {
                            helper == "mpi" ? "MPI" : "libtorch", std::generic_category().message(errno));
 }
 
+bool has_encoder(const interlock::Path& model) { return std::filesystem::exists(model / interlock::kConfigFile); }
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -48,9 +50,7 @@ int main(int argc, char** argv) {
     const auto neural = [argv](const auto& /*request*/) { hand_over("neural", argv); };
     if (wanted("trace")) add_trace_commands(program, {neural, neural, neural, neural});
     const auto serve = [argv](const ServeRequest& request) {
-      const auto has_network = [](const interlock::Path& model) {
-        return is_trace_model(model) || std::filesystem::exists(model / interlock::kConfigFile);
-      };
+      const auto has_network = [](const interlock::Path& model) { return is_trace_model(model) || has_encoder(model); };
       if (std::ranges::any_of(request.models, has_network)) hand_over("serve-neural", argv);
       // N-grams are so quick that connections need much of the processor, which idle OpenMP threads would spin away.
       ::setenv("OMP_WAIT_POLICY", "passive", 0);
@@ -59,19 +59,18 @@ int main(int argc, char** argv) {
     if (wanted("serve")) add_serve_command(program, serve);
     const auto train = [argv](const TextRequest& request) {
       const interlock::Path& from = request.retraining.from;
-      const bool is_linear =
-          from.empty() ? request.training.uses_ngrams() : !std::filesystem::exists(from / interlock::kConfigFile);
+      const bool is_linear = from.empty() ? request.training.uses_ngrams() : !has_encoder(from);
       hand_over(launched_processes() > 1 ? "mpi" : is_linear ? "ngrams" : "neural", argv);
     };
     const auto use = [argv](const TextRequest& request) {
-      hand_over(std::filesystem::exists(request.model / interlock::kConfigFile) ? "neural" : "ngrams", argv);
+      hand_over(has_encoder(request.model) ? "neural" : "ngrams", argv);
     };
     if (wanted("text"))
       add_text_commands(program,
                         {.train = train, .evaluate = use, .predict = use, .monitor = use, .export_encoder = neural});
     const auto ngrams = [argv](const AnalysisRequest& /*request*/) { hand_over("ngrams", argv); };
     const auto compare = [argv, use](const AnalysisRequest& request) {
-      if (std::filesystem::exists(request.new_model / interlock::kConfigFile)) hand_over("neural", argv);
+      if (has_encoder(request.new_model)) hand_over("neural", argv);
       use(request);
     };
     if (wanted("text"))

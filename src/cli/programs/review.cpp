@@ -22,7 +22,7 @@ void status(const ReviewRequest& request) {
 
 void export_decisions(const ReviewRequest& request) {
   refuse_overwriting(request.output, {request.log});
-  const ReviewExport exported = export_reviews(ReviewLog(request.log), export_format(request.output));
+  const ReviewExport exported = export_reviews(ReviewLog(request.log), export_format(request.output), request.sample);
   write_file(request.output, exported.bytes);
   if (request.json) return print_json({{"documents", exported.documents}});
   fmt::print("Reviewed reports written to {}: {}\n", request.output.string(), exported.documents);

@@ -167,15 +167,6 @@ class CsvFormat final : public RowFormat {
   }
 
  private:
-  // "a; b", or a JSON list where that would not read back as it is.
-  static std::string list_text(const std::vector<std::string>& labels) {
-    std::string plain = fmt::format("{}", fmt::join(labels, "; "));
-    const bool reads_back = split_list(plain, ";") == labels && !is_formula(plain) && plain.find_first_of("[{") != 0 &&
-                            parse_flag(plain) != Truth::unknown;
-    if (labels.empty() || reads_back) return plain;
-    return fmt::format("[{}]", fmt::join(json_strings(labels), ", "));
-  }
-
   std::vector<std::string> labels_;
   bool has_changes_;
   std::vector<std::string> columns_;

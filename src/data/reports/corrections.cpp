@@ -52,6 +52,11 @@ class CorrectionReader {
       } else if (!has_answer()) {
         notes.count("left for having no answer, though marked as reviewed", file_.table().where().line);
       } else {
+        if (cell(sample_).text == "random")
+          notes.count(
+              "learned, though in the review's random sample, so `text compare` cannot use them (`review export "
+              "--sample doubtful` leaves them out)",
+              file_.table().where().line);
         dates.add(file_, all_.reviewed.size() - first);
         all_.reviewed.push_back(correction());
       }
@@ -78,6 +83,7 @@ class CorrectionReader {
     };
     std::ranges::transform(kMarks, marks_.begin(), find);
     labels_ = find(kLabelsColumn);
+    sample_ = find("sample");
     offered_ = find("model_labels");
     id_ = options_.id.empty() ? std::nullopt : find(options_.id);
     if (!id_) id_ = file_.layout().id;
@@ -180,6 +186,7 @@ class CorrectionReader {
   std::array<std::optional<std::size_t>, kMarks.size()> marks_;
   std::optional<std::size_t> labels_;
   std::optional<std::size_t> offered_;
+  std::optional<std::size_t> sample_;
   std::optional<std::size_t> id_;
   TimeReader clock_;
   std::vector<Moment> times_;  // By correction of this file.

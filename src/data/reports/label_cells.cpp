@@ -1,10 +1,13 @@
 #include "data/reports/label_cells.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/names.h"
 #include "data/tables/json_lines.h"
+#include "data/tables/writing.h"
 
 namespace interlock {
 
@@ -36,6 +39,16 @@ std::vector<std::string> split_list(std::string_view text, std::string_view sepa
     start = end + separator.size();
   }
   return parts;
+}
+
+std::string list_text(const std::vector<std::string>& labels) {
+  std::string plain = fmt::format("{}", fmt::join(labels, "; "));
+  const bool reads_back = split_list(plain, ";") == labels && !is_formula(plain) && plain.find_first_of("[{") != 0 &&
+                          parse_flag(plain) != Truth::unknown;
+  if (labels.empty() || reads_back) return plain;
+  std::vector<std::string> quoted(labels.size());
+  std::ranges::transform(labels, quoted.begin(), json_string);
+  return fmt::format("[{}]", fmt::join(quoted, ", "));
 }
 
 std::optional<std::vector<std::string>> parse_python_list(std::string_view text) {

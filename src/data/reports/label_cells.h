@@ -18,6 +18,9 @@ std::optional<Truth> parse_flag(std::string_view text);
 // The trimmed parts that are not empty.
 std::vector<std::string> split_list(std::string_view text, std::string_view separator);
 
+// "a; b", or a JSON list where that would not read back as it is when split at semicolons.
+std::string list_text(const std::vector<std::string>& labels);
+
 // The items of a list as Python prints it, ['a', "b's"]; nothing for any other text.
 std::optional<std::vector<std::string>> parse_python_list(std::string_view text);
 

@@ -1,25 +1,22 @@
 #include "text/review/export.h"
 
-#include <fmt/ranges.h>
-
 #include <nlohmann/json.hpp>
 #include <ranges>
 
 #include "base/error.h"
 #include "base/names.h"
+#include "base/option_checks.h"
 #include "data/reports/label_cells.h"
 #include "data/tables/writing.h"
 
 namespace interlock {
 namespace {
 
-// "a; b", or a JSON list where a reader could split the names elsewhere or take them for something else.
+// With no scores beside it, a reader might split a lone label at another mark.
 std::string label_cell(const std::vector<std::string>& labels) {
-  const std::string plain = fmt::format("{}", fmt::join(labels, "; "));
-  const bool reads_back = split_list(plain, ";") == labels && !is_formula(plain) && !parse_flag(plain) &&
-                          plain.find_first_of("[{") != 0 &&
-                          (labels.size() > 1 || plain.find_first_of(",|\n") == std::string::npos);
-  return labels.empty() || reads_back ? plain : Json(labels).dump();
+  const bool is_doubtful =
+      labels.size() == 1 && (labels[0].find_first_of(",|\n") != std::string::npos || parse_flag(labels[0]));
+  return csv_cell(is_doubtful ? Json(labels).dump() : list_text(labels));
 }
 
 }  // namespace
@@ -31,22 +28,27 @@ ExportFormat export_format(const Path& file) {
   throw InputError(Location{file}, "the output's name must end in .jsonl or .csv");
 }
 
-ReviewExport export_reviews(const ReviewLog& log, ExportFormat format) {
-  const std::vector<ReviewedReport> reviewed = log.reviewed();
-  std::string bytes = format == ExportFormat::csv ? "id,text,labels,reviewed_by,reviewed_at,sample\n" : "";
+ReviewExport export_reviews(const ReviewLog& log, ExportFormat format, std::string_view sample) {
+  require_one_of("sample", sample, {"all", "doubtful", "random"});
+  std::vector<ReviewedReport> reviewed = log.reviewed();
+  std::erase_if(reviewed,
+                [&](const ReviewedReport& one) { return sample != "all" && sample != one.report.triage.sample(); });
+  const std::vector<std::string> offered = log.labels().list();
+  std::string bytes = format == ExportFormat::csv ? "id,text,labels,reviewed_by,reviewed_at,sample,model_labels\n" : "";
   for (const auto& [report, decision] : std::views::reverse(reviewed)) {
     const std::vector<std::string> labels = decision.labels.value_or(std::vector<std::string>());
     if (format == ExportFormat::csv) {
-      bytes +=
-          fmt::format("{},{},{},{},{},{}", csv_cell(report.id), csv_cell(report.text), csv_cell(label_cell(labels)),
-                      csv_cell(decision.reviewed_by), csv_cell(decision.reviewed_at), report.triage.sample());
+      bytes += fmt::format("{},{},{},{},{},{},{}", csv_cell(report.id), csv_cell(report.text), label_cell(labels),
+                           csv_cell(decision.reviewed_by), csv_cell(decision.reviewed_at), report.triage.sample(),
+                           label_cell(offered));
     } else {
       const Json row{{"id", report.id},
                      {"text", report.text},
                      {"labels", labels},
                      {"reviewed_by", decision.reviewed_by},
                      {"reviewed_at", decision.reviewed_at},
-                     {"sample", report.triage.sample()}};
+                     {"sample", report.triage.sample()},
+                     {"model_labels", offered}};
       bytes += row.dump(-1, ' ', false, Json::error_handler_t::replace);
     }
     bytes += '\n';

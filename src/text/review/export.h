@@ -15,9 +15,9 @@ struct ReviewExport {
   std::size_t documents = 0;
 };
 
-// The reviewed reports as training data, in the order of their decisions: id, text, labels, reviewed_by, reviewed_at
-// and sample. It holds nothing of the model's, and no cell of the CSV is a formula.
-ReviewExport export_reviews(const ReviewLog& log, ExportFormat format);
+// The reviewed reports as training data, in the order of their decisions: id, text, labels, reviewed_by, reviewed_at,
+// sample and model_labels. It holds no answer of the model's, and no cell of the CSV is a formula.
+ReviewExport export_reviews(const ReviewLog& log, ExportFormat format, std::string_view sample = "all");
 
 Json to_json(const ReviewCounts& counts);
 

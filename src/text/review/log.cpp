@@ -39,7 +39,7 @@ ReviewDecision decision_in(const Database::Rows& row, int first, const Path& log
 }
 
 // Sorted, so that SQL can compare two lists as text.
-std::string list_text(std::vector<std::string> names) {
+std::string sorted_list(std::vector<std::string> names) {
   std::ranges::sort(names);
   return Json(names).dump();
 }
@@ -58,8 +58,7 @@ ReviewLog::ReviewLog(const Path& path) : database_(open_review_database(path)) {
 
 ReviewLog::ReviewLog(const Path& path, const LabelNames& labels)
     : database_(open_or_create_review_database(path, labels)) {
-  LabelNames own;
-  for (auto rows = database_.query("SELECT name FROM labels"); rows.next();) own.add(rows.text(0));
+  const LabelNames own = this->labels();
   const auto require_all = [&](const LabelNames& some, const LabelNames& others, const char* owner) {
     for (const std::string& name : some.list()) {
       if (!others.find(name))
@@ -99,13 +98,20 @@ std::optional<ReviewDecision> ReviewLog::record(const ReviewDecision& decision, 
     if (database_.number("SELECT max(number) FROM decisions WHERE report = ?", decision.report) != after) return;
     database_.number(
         "INSERT INTO decisions (report, labels, suggested, reviewed_by) VALUES (?, nullif(?, ''), nullif(?, ''), ?)",
-        decision.report, decision.labels ? list_text(*decision.labels) : "",
-        decision.labels ? list_text(decision.suggested) : "", reviewer);
+        decision.report, decision.labels ? sorted_list(*decision.labels) : "",
+        decision.labels ? sorted_list(decision.suggested) : "", reviewer);
     auto row = database_.query(
         fmt::format("SELECT {} FROM decisions AS d WHERE number = last_insert_rowid()", kDecisionColumns).c_str());
     if (row.next()) recorded = decision_in(row, 0, database_.path());
   });
   return recorded;
+}
+
+LabelNames ReviewLog::labels() const {
+  const std::scoped_lock lock(mutex_);
+  LabelNames names;
+  for (auto rows = database_.query("SELECT name FROM labels ORDER BY name"); rows.next();) names.add(rows.text(0));
+  return names;
 }
 
 std::optional<LoggedReport> ReviewLog::find(std::int64_t report) const {

@@ -69,6 +69,8 @@ class ReviewLog {
   // is recorded or returned. Throws an InputError for an unknown report or a reviewer without a usable name.
   std::optional<ReviewDecision> record(const ReviewDecision& decision, std::int64_t after);
 
+  // Those that were on offer.
+  LabelNames labels() const;
   std::optional<LoggedReport> find(std::int64_t report) const;
   // Oldest first.
   std::vector<ReviewDecision> history(std::int64_t report) const;

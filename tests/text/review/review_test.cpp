@@ -1,3 +1,5 @@
+#include "data/reports/label_cells.h"
+#include "data/tables/writing.h"
 #include "support/commands.h"
 #include "text/review/export.h"
 #include "text/review/queue.h"
@@ -152,10 +154,14 @@ TEST_CASE("a log of version 1 opens") {
   const ReviewLog log(path, kLabels);
   CHECK(review_queue(log, 10).at(0).id == "A3");
   CHECK(log.history(1).size() == 2);
+  std::vector<std::string> offered = kLabels.list();
+  std::ranges::sort(offered);
   CHECK(export_reviews(log, ExportFormat::csv).bytes ==
-        "id,text,labels,reviewed_by,reviewed_at,sample\n"
-        "A1,The galley filled with smoke.,\"Fire; Smoke\",Bo,2026-03-02T09:30:00Z,doubtful\n"
-        "A2,'=1+1,,'@Ada,2026-03-02T09:31:00Z,random\n");
+        fmt::format("id,text,labels,reviewed_by,reviewed_at,sample,model_labels\n"
+                    "A1,The galley filled with smoke.,\"Fire; Smoke\",Bo,2026-03-02T09:30:00Z,doubtful,{0}\n"
+                    "A2,'=1+1,,'@Ada,2026-03-02T09:31:00Z,random,{0}\n",
+                    csv_cell(list_text(offered))));
+  CHECK(export_reviews(log, ExportFormat::json_lines, "random").documents == 1);
 }
 
 }  // namespace
