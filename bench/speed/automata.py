@@ -57,6 +57,8 @@ def compare(bench: Bench) -> None:
                 raise RuntimeError(f"Interlock does not solve {benchmark['name']}")
             rows.append((own, best, benchmark["formula"]))
 
+    if all(row[1] == LIMIT for row in rows):
+        raise RuntimeError("ltlf2dfa solves nothing; is it Spot's?")
     large = [row for row in rows if row[1] >= 0.05]
     for title, chosen in [(f"all {len(rows)} formulas", rows), (f"the {len(large)} that take Spot 50 ms", large)]:
         path.write_text(max(chosen, key=lambda row: row[1])[2] + "\n")

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <future>
 
 #include "base/names.h"
 #include "base/parallel.h"
@@ -56,7 +57,8 @@ class Batcher {
 
   CodingResult finish() {
     flush();
-    return result_;
+writing_.get();
+return result_;
   }
 
  private:
@@ -82,9 +84,10 @@ class Batcher {
       }
       rows_[i].end = format_.end_row(answer);
     });
-    std::string bytes;
-    for (const Row& row : rows_) bytes.append(row.start).append(row.end);
-    output_.write(bytes);
+    if (writing_.valid()) writing_.get();
+    bytes_.clear();
+    for (const Row& row : rows_) bytes_.append(row.start).append(row.end);
+    writing_ = std::async(std::launch::async, [this] { output_.write(bytes_); });
     result_.documents += rows_.size();
     result_.without_text += rows_.size() - texts_.size();
     rows_.clear();
@@ -100,6 +103,8 @@ class Batcher {
   std::vector<Row> rows_;
   std::vector<std::string> texts_;
   CodingResult result_;
+  std::string bytes_;
+  std::future<void> writing_;  // Of `bytes_`, while the next rows are read.
 };
 
 // Reads the files through once, so that a fault shows before the model's time is spent. Returns the number of rows.

@@ -39,8 +39,8 @@ decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelName
 Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress,
                   const Inheritance* old) {
   constexpr std::size_t kFolds = 4;
-  // Plain cross-entropy has converged by the third.
-  const int epochs = options.class_weights == true || options.beta > 0 || options.follows_paper() ? 6 : 3;
+  // On thousands of reports, plain cross-entropy has converged by the third.
+  const int epochs = options.class_weights == true || options.beta > 0 || options.follows_paper() || reports.size() < 4000 ? 6 : 3;
   constexpr std::size_t kMostWeights = 20'000'000;
   const Pairs pairs = old != nullptr ? old->pairs() : choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
