@@ -157,13 +157,12 @@ class TemporalFilter(_Compiled):
             if name not in readings:
                 raise InputError(f'the readings lack "{name}"')
             p, size = _floating(readings[name]), len(self.variables[name])
+            if not bool((p >= 0).all()) or (p.dim() == 2 and bool((p > 1).any())):
+                raise InputError("a probability is not between 0 and 1; apply a sigmoid or a softmax to logits")
             if p.dim() == 2 and size == 2:
                 parts.append(torch.stack([1 - p, p], 2))
             elif p.dim() == 3 and p.shape[2] == size:
                 parts.append(p / p.sum(2, keepdim=True))
             else:
                 raise InputError(f'the readings of "{name}" must be [sequences, steps, {size}]')
-        weights = torch.cat(parts, 2)
-        if not bool((weights >= 0).all()):
-            raise InputError("a probability is not between 0 and 1; apply a sigmoid or a softmax to logits")
-        return weights
+        return torch.cat(parts, 2)

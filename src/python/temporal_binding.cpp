@@ -93,6 +93,7 @@ class SharedMonitor {
 
   // One step takes less time than handing the GIL over, so it keeps it.
   JsonDict update(nb::handle line) {
+    if (is_in_line_) throw InputError("`feed` has left a line unfinished; end it before calling `update`");
     std::string text;
     append_json(text, line);
     return to_dict(told(answer(text += '\n')));
@@ -100,6 +101,7 @@ class SharedMonitor {
 
   nb::bytes feed(const nb::bytes& lines) {
     const std::string_view bytes(lines.c_str(), lines.size());
+    if (!bytes.empty()) is_in_line_ = bytes.back() != '\n';
     const std::string answers = told(without_gil([&] { return answer(bytes); }));
     return nb::bytes(answers.data(), answers.size());
   }
@@ -144,6 +146,7 @@ class SharedMonitor {
   std::mutex mutex_;
   std::vector<std::string> notes_;
   std::unique_ptr<Filter> filter_;
+  bool is_in_line_ = false;  // Guarded by the GIL.
   std::unique_ptr<Monitor> monitor_;
 };
 

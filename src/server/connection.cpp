@@ -158,7 +158,7 @@ class Conversation final : httplib::Server {
       call_.body.reserve(length_);
       if (reader(receive)) return;
     }
-    if (length_ > limit) throw Refusal(413, "the body is over the limit of {} bytes; see --max-body", limit);
+    if (length_ > limit) throw Refusal(413, "the body is over the limit of {} bytes", limit);
     throw Refusal(stream_.expired() ? 408 : 400, "the body did not arrive whole");
   }
 

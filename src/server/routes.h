@@ -66,7 +66,9 @@ struct Route {
   std::map<std::string, std::string> query;  // Each optional parameter, with its description.
   Payload request;
   Payload response{R"({"type": "object"})"};
-  std::size_t max_body = 0;  // In place of the server's limit, for an upload.
+  std::size_t max_body = 0;                 // In place of the server's limit, for an upload.
+  const char* limit_option = "--max-body";  // That sets it.
+  bool takes_turns = false;  // A second request is refused, before its body is read, until the first is answered.
   bool needs_token = true;
   std::function<Reply(const Call&)> answer;  // Called on many threads at once.
 };

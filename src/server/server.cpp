@@ -84,7 +84,15 @@ Reply ApiServer::respond(const Routes& routes, Call& call, const std::function<v
     const Route& route = find_route(routes, call);
     name = route.path;
     if (route.needs_token) gatekeeper_.check_token(call);
-    read_body(route.max_body > 0 ? route.max_body : service_.options.max_body);
+    std::unique_lock turn(turn_, std::defer_lock);
+    if (route.takes_turns && !turn.try_lock())
+      throw Refusal(429, "another file is being loaded; try again when it is done");
+    try {
+      read_body(route.max_body > 0 ? route.max_body : service_.options.max_body);
+    } catch (const Refusal& refusal) {
+      if (refusal.status() != 413) throw;
+      throw Refusal(413, "{}; see {}", refusal.what(), route.limit_option);
+    }
     reply = route.answer(call);
   } catch (const Refusal& refusal) {
     reply = error_reply(refusal.status(), refusal.what());

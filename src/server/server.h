@@ -28,6 +28,7 @@ class ApiServer {
   Progress progress_;
   Gatekeeper gatekeeper_;
   Listener listener_;
+  std::mutex turn_;
   RequestMetrics metrics_;
 };
 

@@ -24,18 +24,18 @@ Worker::Worker(std::size_t max_queue)
         for (std::list<Job> jobs; !(jobs = take(stop)).empty(); jobs.clear()) perform(jobs);
       }) {}
 
-Predictions Worker::predict(const Coder& coder, std::vector<std::string> texts) {
+Predictions Worker::predict(const Coder& coder, std::vector<std::string> texts, WhenFull when_full) {
   if (texts.empty()) return {};
-  return submit({.size = texts.size(), .coder = &coder, .texts = std::move(texts)});
+  return submit({.size = texts.size(), .coder = &coder, .texts = std::move(texts)}, when_full);
 }
 
 void Worker::run(std::size_t size, const std::function<void()>& work) { submit({.size = size, .work = work}); }
 
-Predictions Worker::submit(Job job) {
+Predictions Worker::submit(Job job, WhenFull when_full) {
   std::future<Predictions> result = job.result.get_future();
   {
     const std::scoped_lock lock(mutex_);
-    if (!queue_.empty() && waiting_ + job.size > max_queue_)
+    if (when_full == WhenFull::refuse && !queue_.empty() && waiting_ + job.size > max_queue_)
       throw Refusal(429, "the queue of {} is full; try again shortly", max_queue_);
     waiting_ += job.size;
     queue_.push_back(std::move(job));

@@ -17,11 +17,14 @@ namespace interlock::server {
 // A call blocks until its work is done, rethrows what that threw, and throws a Refusal with 429 if the queue is full.
 class Worker {
  public:
+  // Work that is half done joins the queue whatever its length.
+  enum class WhenFull { refuse, join };
+
   // `max_queue` counts reports or steps. Work of any size is let into an empty queue.
   explicit Worker(std::size_t max_queue);
 
   // Requests that wait for the same coder are scored together. None is held back to wait for others.
-  Predictions predict(const Coder& coder, std::vector<std::string> texts);
+  Predictions predict(const Coder& coder, std::vector<std::string> texts, WhenFull when_full = WhenFull::refuse);
   // Any other work, which counts as `size` in the queue. It must not call the worker.
   void run(std::size_t size, const std::function<void()>& work);
 
@@ -38,7 +41,7 @@ class Worker {
     std::promise<Predictions> result;
   };
 
-  Predictions submit(Job job);
+  Predictions submit(Job job, WhenFull when_full = WhenFull::refuse);
   std::list<Job> take(const std::stop_token& stop);
   void perform(std::list<Job>& jobs);
   void score(std::list<Job>& jobs);

@@ -218,7 +218,7 @@ def test_a_workbook_with_markup_and_formulas_stays_text(serve, page, tmp_path):
     page.press("ENTER")
     assert page.all("img, b, i, u") == []
 
-    header, row = csv.reader(io.StringIO(server.raw("/review/export?format=csv").decode()))
+    header, row = csv.reader(io.StringIO(server.raw("/review/export?format=csv").decode("utf-8-sig")))
     assert header == COLUMNS
     assert [row[0], row[1], row[3]] == ["'+<i>A</i>", "'" + text, "'@Ada <u>"]
     assert list(server.exported()[0]) == COLUMNS

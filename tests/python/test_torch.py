@@ -123,3 +123,24 @@ def test_a_network_learns_its_atoms_from_the_labels_of_sequences():
 def test_bad_input_is_named(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_the_filter_refuses_logarithms():
+    with pytest.raises(InputError, match="not between 0 and 1"):
+        TemporalFilter("G p")({"p": torch.zeros(1, 3, 2).log_softmax(2)})
+
+
+def test_the_filter_keeps_logarithms_that_a_double_cannot_hold():
+    readings = torch.tensor([[0.9], [1e-3]], dtype=torch.float64).repeat(1, 200)[..., None].requires_grad_()
+    logs = TemporalFilter("G p").log_probability(readings)
+    logs.sum().backward()
+    assert torch.allclose(logs, readings.log().sum((1, 2)))
+    assert torch.allclose(readings.grad, 1 / readings)
+
+
+def test_a_monitor_takes_no_step_in_the_middle_of_a_line():
+    monitor = Monitor("G p")
+    monitor.feed(b'{"values": {"p"')
+    with pytest.raises(InputError, match="unfinished"):
+        monitor.update({"p": True})
+    assert b'"step":0' in monitor.feed(b": true}}\n").replace(b" ", b"")

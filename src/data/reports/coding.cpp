@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <future>
 
 #include "base/names.h"
 #include "base/parallel.h"
@@ -57,8 +56,7 @@ class Batcher {
 
   CodingResult finish() {
     flush();
-writing_.get();
-return result_;
+    return result_;
   }
 
  private:
@@ -84,10 +82,9 @@ return result_;
       }
       rows_[i].end = format_.end_row(answer);
     });
-    if (writing_.valid()) writing_.get();
-    bytes_.clear();
-    for (const Row& row : rows_) bytes_.append(row.start).append(row.end);
-    writing_ = std::async(std::launch::async, [this] { output_.write(bytes_); });
+    std::string bytes;
+    for (const Row& row : rows_) bytes.append(row.start).append(row.end);
+    output_.write(bytes);
     result_.documents += rows_.size();
     result_.without_text += rows_.size() - texts_.size();
     rows_.clear();
@@ -103,8 +100,6 @@ return result_;
   std::vector<Row> rows_;
   std::vector<std::string> texts_;
   CodingResult result_;
-  std::string bytes_;
-  std::future<void> writing_;  // Of `bytes_`, while the next rows are read.
 };
 
 // Reads the files through once, so that a fault shows before the model's time is spent. Returns the number of rows.

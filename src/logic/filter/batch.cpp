@@ -9,27 +9,39 @@
 namespace interlock {
 namespace {
 
-constexpr std::size_t kAbreast = 8;
+constexpr std::size_t kAbreast = 16;
 
 // A number for each of several sequences, which so share one pass.
 struct alignas(64) Abreast {
-  using Vector = double __attribute__((vector_size(kAbreast / 2 * sizeof(double))));
+  using Vector = double __attribute__((vector_size(4 * sizeof(double))));
 
   Abreast() = default;
-  explicit Abreast(double value) : low(Vector{} + value), high(low) {}
-  Abreast(const Vector& first, const Vector& second) : low(first), high(second) {}
+  explicit Abreast(double value) { parts.fill(Vector{} + value); }
 
-  static Vector Abreast::* half_of(std::size_t lane) { return lane < kAbreast / 2 ? &Abreast::low : &Abreast::high; }
-  double get(std::size_t lane) const { return (this->*half_of(lane))[lane % (kAbreast / 2)]; }
-  void set(std::size_t lane, double value) { (this->*half_of(lane))[lane % (kAbreast / 2)] = value; }
+  double get(std::size_t lane) const { return parts[lane / 4][lane % 4]; }
+  void set(std::size_t lane, double value) { parts[lane / 4][lane % 4] = value; }
 
-  friend Abreast operator+(const Abreast& a, const Abreast& b) { return {a.low + b.low, a.high + b.high}; }
-  friend Abreast operator-(const Abreast& a, const Abreast& b) { return {a.low - b.low, a.high - b.high}; }
-  friend Abreast operator*(const Abreast& a, const Abreast& b) { return {a.low * b.low, a.high * b.high}; }
-  friend Abreast operator/(const Abreast& a, const Abreast& b) { return {a.low / b.low, a.high / b.high}; }
+  static Abreast each(const Abreast& a, const Abreast& b, const auto& assign) {
+    Abreast result;
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < kAbreast / 4; ++i) assign(result.parts[i], a.parts[i], b.parts[i]);
+    return result;
+  }
 
-  Vector low{};
-  Vector high{};
+  friend Abreast operator+(const Abreast& a, const Abreast& b) {
+    return each(a, b, [](auto& to, auto& x, auto& y) { to = x + y; });
+  }
+  friend Abreast operator-(const Abreast& a, const Abreast& b) {
+    return each(a, b, [](auto& to, auto& x, auto& y) { to = x - y; });
+  }
+  friend Abreast operator*(const Abreast& a, const Abreast& b) {
+    return each(a, b, [](auto& to, auto& x, auto& y) { to = x * y; });
+  }
+  friend Abreast operator/(const Abreast& a, const Abreast& b) {
+    return each(a, b, [](auto& to, auto& x, auto& y) { to = x / y; });
+  }
+
+  std::array<Vector, kAbreast / 4> parts{};
 };
 
 // Past the end of a sequence, and where there is none, the values are `padding`.

@@ -83,8 +83,6 @@ ReviewDesk::ReviewDesk(Service& service, const ReviewOptions& options)
       log_(options.review, text_.model.labels) {}
 
 Reply ReviewDesk::load(const Call& call) {
-  const std::unique_lock lock(loading_, std::try_to_lock);
-  if (!lock) throw Refusal(429, "another file is being loaded; try again when it is done");
   const std::string name = call.parameter("name").empty() ? "upload" : call.parameter("name").substr(0, kMaxName);
   const ReadOptions options{.text = split_list(call.parameter("text"), ";"),
                             .id = call.parameter("id"),
@@ -92,7 +90,7 @@ Reply ReviewDesk::load(const Call& call) {
                             .usual_text = text_.model.text_columns};
   const Reports reports = read_upload(call.body, name, options);
   const Coder queued{.predict = [&](std::span<const std::string> texts) {
-    return worker_.predict(text_.coder, {texts.begin(), texts.end()});
+    return worker_.predict(text_.coder, {texts.begin(), texts.end()}, Worker::WhenFull::join);
   }};
   const auto [added, known, without_text] = enqueue(log_, reports, queued, rules_, {name, random_share_});
   return json_reply({{"added", added}, {"known", known}, {"without_text", without_text}, {"notes", reports.notes}});

@@ -43,7 +43,6 @@ class ReviewDesk {
   double random_share_;
   RuleBook rules_;
   ReviewLog log_;
-  std::mutex loading_;
   std::mutex claiming_;
   std::vector<Claim> claims_;  // Oldest first, and one for each reviewer.
 };

@@ -67,7 +67,9 @@ void add_review_routes(Routes& routes, Service& service, const ReviewOptions& op
                                     {"separator", "The character between cells"},
                                     {"encoding", "Of text that is not UTF-8"}},
                           .request = {kText, "application/octet-stream"},
-                          .max_body = options.max_upload});
+                          .max_body = options.max_upload,
+                          .limit_option = "--max-upload",
+                          .takes_turns = true});
   add(&ReviewDesk::queue, {.method = "GET",
                            .path = "/review/queue",
                            .summary = "Counts, the next reports to review and the latest decisions",

@@ -1,5 +1,5 @@
 #include <cmath>
-#include <unordered_map>
+
 #include <utility>
 
 #include "base/hash.h"
@@ -39,8 +39,8 @@ decltype(LinearProblem::extra) rule_slopes(const Lesson& lesson, const LabelName
 Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptions& options, const Progress& progress,
                   const Inheritance* old) {
   constexpr std::size_t kFolds = 4;
-  // On thousands of reports, plain cross-entropy has converged by the third.
-  const int epochs = options.class_weights == true || options.beta > 0 || options.follows_paper() || reports.size() < 4000 ? 6 : 3;
+  // Plain cross-entropy has converged by the third.
+  const int epochs = options.class_weights == true || options.beta > 0 || options.follows_paper() ? 6 : 3;
   constexpr std::size_t kMostWeights = 20'000'000;
   const Pairs pairs = old != nullptr ? old->pairs() : choose_pairs(reports);
   std::vector<std::vector<std::uint32_t>> hashes(reports.size());
@@ -103,27 +103,10 @@ Fitted fit_ngrams(const Reports& reports, const Lesson& lesson, const TrainOptio
 
 }  // namespace
 
+// A second lesson is cross-validated anew. The newest months bring labels and rates that the first folds never saw.
 Learner ngram_learner(const TextCourse& course) {
-  return [&course, first = Fitted(),
-          places = std::unordered_map<std::size_t, std::size_t>()](const Lesson& lesson) mutable {
-    const auto fit = [&](const Lesson& own) {
-      return fit_ngrams(course.reports, own, course.options, course.progress, course.inheritance);
-    };
-    if (!first.scorer || !lesson.cross_validates) {
-      for (std::size_t i = 0; i < lesson.validation_rows.size(); ++i) places[lesson.validation_rows[i]] = i;
-      return first = fit(lesson);
-    }
-    // The first model never saw the reports that are new, so no fold needs fitting again.
-    Lesson alone = lesson;
-    alone.cross_validates = false;
-    alone.validation_rows.clear();
-    Fitted second = fit(alone);
-    for (const std::size_t row : lesson.validation_rows) {
-      const auto place = places.find(row);
-      second.logits.append(place != places.end() ? first.logits.row(place->second)
-                                                 : first.scorer->logits({&course.reports.texts[row], 1}, {}).row(0));
-    }
-    return second;
+  return [&course](const Lesson& lesson) {
+    return fit_ngrams(course.reports, lesson, course.options, course.progress, course.inheritance);
   };
 }
 

@@ -34,7 +34,9 @@ ReviewExport export_reviews(const ReviewLog& log, ExportFormat format, std::stri
   std::erase_if(reviewed,
                 [&](const ReviewedReport& one) { return sample != "all" && sample != one.report.triage.sample(); });
   const std::vector<std::string> offered = log.labels().list();
-  std::string bytes = format == ExportFormat::csv ? "id,text,labels,reviewed_by,reviewed_at,sample,model_labels\n" : "";
+  // The mark tells a spreadsheet program that this is UTF-8.
+  std::string bytes =
+      format == ExportFormat::csv ? "\uFEFFid,text,labels,reviewed_by,reviewed_at,sample,model_labels\n" : "";
   for (const auto& [report, decision] : std::views::reverse(reviewed)) {
     const std::vector<std::string> labels = decision.labels.value_or(std::vector<std::string>());
     if (format == ExportFormat::csv) {

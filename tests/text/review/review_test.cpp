@@ -157,7 +157,7 @@ TEST_CASE("a log of version 1 opens") {
   std::vector<std::string> offered = kLabels.list();
   std::ranges::sort(offered);
   CHECK(export_reviews(log, ExportFormat::csv).bytes ==
-        fmt::format("id,text,labels,reviewed_by,reviewed_at,sample,model_labels\n"
+        fmt::format("\uFEFFid,text,labels,reviewed_by,reviewed_at,sample,model_labels\n"
                     "A1,The galley filled with smoke.,\"Fire; Smoke\",Bo,2026-03-02T09:30:00Z,doubtful,{0}\n"
                     "A2,'=1+1,,'@Ada,2026-03-02T09:31:00Z,random,{0}\n",
                     csv_cell(list_text(offered))));

@@ -128,7 +128,8 @@ const undo = () => run(async () => {
   state.saved.pop();
   if (!undone) return;
   const earlier = state.saved.findLast((entry) => entry.report.report === report.report);
-  if (earlier) earlier.decision.decision = undone.decision;
+  // If someone else decided in between, the earlier entry is no longer ours to take back.
+  if (earlier && report.decisions.at(-1)?.decision === earlier.decision.decision) earlier.decision.decision = undone.decision;
   await refresh();
   await open(report.report, decision.labels);
   say(`Took back the decision on ${report.id}.`);
