@@ -45,7 +45,8 @@ Matrix<float> predict_logits(const Classifier& classifier, std::span<const Token
     // The largest go first, so that the threads end together.
     std::vector<std::int64_t> order(count);
     std::iota(order.begin(), order.end(), done);
-    std::ranges::sort(order, std::greater(), [&](std::int64_t i) { return tokens_in(reports.subspan(starts[i], starts[i + 1] - starts[i])); });
+    std::ranges::sort(order, std::greater(),
+                      [&](std::int64_t i) { return tokens_in(reports.subspan(starts[i], starts[i + 1] - starts[i])); });
     ops.each_batch(count, [&](std::int64_t i) {
       const at::NoGradGuard no_gradients;
       const std::size_t first = starts[order[i]];
