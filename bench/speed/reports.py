@@ -15,7 +15,7 @@ def ngrams(bench: Bench) -> None:
         bench.interlock("text", "evaluate", model, test, "--json")
         f1 = bench.answer()["micro_f1"]
         for name, script in peers.items():
-            job = {"model": bench.work / name, "reports": training}
+            job: dict[str, object] = {"model": bench.work / name, "reports": training}
             peer = bench.job(script, job | {"work": "train"})
             bench.job(script, job | {"work": "predict", "reports": test, "output": bench.work / "coded.jsonl"})
             show(

@@ -37,18 +37,14 @@ def measure(bench: Bench) -> None:
         rules.write_text("".join(f"0.5: {premise} -> {conclusion}\n" for premise, conclusion in pairs))
         return bench.interlock("rules", "audit", rules, bench.data / "ntsb/train.jsonl")
 
+    def on_statements(count: int, *command: object) -> Timing:
+        return bench.interlock(*command, bench.repeated("ntsb/train.jsonl", count))
+
     row("`text train`, n-grams", "labels", 20, lambda count: train(relabelled(count)))
     row("`text train`, n-grams", "reports", 1700, lambda count: train(bench.repeated("ntsb/train.jsonl", count)))
     row("`rules audit`", "rules", 100, audit_with)
-    for name, command in [("data inspect", []), ("rules mine", ["-o", rules])]:
-        row(
-            f"`{name}`",
-            "reports",
-            10_000,
-            lambda count, name=name, command=command: bench.interlock(
-                *name.split(), bench.repeated("ntsb/train.jsonl", count), *command
-            ),
-        )  # type: ignore[misc]
+    row("`data inspect`", "reports", 10_000, lambda count: on_statements(count, "data", "inspect"))
+    row("`rules mine`", "reports", 10_000, lambda count: on_statements(count, "rules", "mine", "-o", rules))
 
     train(bench.data / "asrs/train.jsonl")
     bench.interlock("rules", "mine", bench.data / "asrs/train.jsonl", "-o", rules)
