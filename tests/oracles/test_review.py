@@ -342,3 +342,20 @@ def test_a_review_retrains_a_model_and_its_random_sample_compares_them(interlock
     assert compared["micro_f1"]["new"] > compared["micro_f1"]["old"]
     everything = interlock("text", "train", "--from", model, "--corrections", files["all"], "-o", tmp_path / "all")
     assert "random sample" in everything.stderr
+
+
+@pytest.mark.parametrize(("column", "cell"), [("QA | Reviewed by", "QA"), ("reviewed_at", "-"), ("reviewed", "?")])
+def test_nothing_but_a_review_makes_a_prediction_a_label(interlock, model, tmp_path, column, cell):
+    interlock("text", "predict", model, EXAMPLES / "new.csv", "-o", tmp_path / "coded.jsonl")
+    rows = [json.loads(line) | {"reviewed": "", column: cell} for line in (tmp_path / "coded.jsonl").open()]
+    rows[0]["reviewed"] = "yes"
+    (tmp_path / "edited.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    options = ["--corrections", tmp_path / "edited.jsonl", "--encoder", "ngram", "-o", tmp_path / "new"]
+    assert interlock.json("text", "train", EXAMPLES / "reports.csv", *options)["corrections"]["used"] == 1
+
+
+def test_an_export_denies_only_the_labels_that_were_on_offer(interlock, model, tmp_path):
+    row = {"id": "a", "text": "We went around.", "labels": ["Go Around"], "model_labels": ["Go Around", "Diverted"]}
+    (tmp_path / "export.jsonl").write_text(json.dumps(row) + "\n")
+    labels = interlock.json("text", "evaluate", model, tmp_path / "export.jsonl")["labels"]
+    assert [labels[name]["known"] for name in ("Go Around", "Diverted", "Weather")] == [1, 1, 0]

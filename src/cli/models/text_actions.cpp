@@ -81,6 +81,7 @@ void check_page(const TextRequest& request) {
   request.page.check_quote();
   used.insert(used.end(), request.retraining.corrections.begin(), request.retraining.corrections.end());
   request.page.check(used, request.output.empty() ? request.model : request.output);
+  if (!request.retraining.from.empty()) request.page.check(used, request.retraining.from);
 }
 
 void write_page(const TextRequest& request, const Path& model, const Json& details) {

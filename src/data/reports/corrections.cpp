@@ -10,6 +10,7 @@
 #include "data/reports/date_column.h"
 #include "data/reports/label_cells.h"
 #include "data/reports/label_names.h"
+#include "data/reports/label_reader.h"
 #include "data/tables/json_lines.h"
 #include "data/tables/times.h"
 #include "data/tables/writing.h"
@@ -81,10 +82,16 @@ class CorrectionReader {
       const std::vector<std::size_t> found = find_columns(file_.columns(), name);
       return found.empty() ? std::nullopt : std::optional(found.back());
     };
-    std::ranges::transform(kMarks, marks_.begin(), find);
+    // A grouped column, such as "QA | Reviewed by", came with the reports and says nothing of the model's answers.
+    std::ranges::transform(kMarks, marks_.begin(), [&](std::string_view name) {
+      const std::optional<std::size_t> found = find(name);
+      const bool is_grouped =
+          found && name_key(short_name(file_.columns()[*found])) != name_key(file_.columns()[*found]);
+      return is_grouped ? std::nullopt : found;
+    });
     labels_ = find(kLabelsColumn);
     sample_ = find("sample");
-    offered_ = find("model_labels");
+    offered_ = find(kOfferedColumn);
     id_ = options_.id.empty() ? std::nullopt : find(options_.id);
     if (!id_) id_ = file_.layout().id;
   }
@@ -116,9 +123,11 @@ class CorrectionReader {
                        "column \"reviewed_by\"");
     }
     const auto is_filled = [this](std::optional<std::size_t> column) {
-      return parse_flag(cell(column).text).value_or(Truth::yes) == Truth::yes;
+      const std::string_view text = cell(column).text;
+      return text.find_first_not_of("-.?_ ") != std::string_view::npos &&
+             parse_flag(text).value_or(Truth::yes) == Truth::yes;
     };
-    return flag == Truth::unknown ? is_filled(marks_[1]) || is_filled(marks_[2]) : flag == Truth::yes;
+    return cell(marks_[0]).text.empty() ? is_filled(marks_[1]) || is_filled(marks_[2]) : flag == Truth::yes;
   }
 
   // A blank cell is an empty list, but for a row that the model did not answer.

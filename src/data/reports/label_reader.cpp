@@ -26,6 +26,7 @@ void LabelReader::add_row() {
   const std::span<const Cell> row = file_.table().row();
   const Layout& layout = file_.layout();
   const std::size_t line = file_.table().where().line;
+  if (columns_.size() != row.size()) offered_ = find_columns(file_.columns(), kOfferedColumn);
   columns_.resize(row.size());
   cells_.put(line);
   // Of a column that was not named, only flags can count.
@@ -42,6 +43,7 @@ void LabelReader::add_row() {
     }
   } else if (is_answered()) {
     for (const std::size_t i : layout.labels) add(i, /*is_named=*/true);
+    for (const std::size_t i : offered_) add(i, /*is_named=*/true);
   }
   cells_.put(kEnd);
   ++rows_;
@@ -102,6 +104,13 @@ bool LabelReader::finish(const std::function<void(const RowLabels&)>& take) {
       const Cell& cell = cells[own.column];
       const bool denies =
           own.is_asrs ? read_asrs_list(own, cell, line, row.marks) : read_list(own, cell, line, row.marks);
+      if (own.field == kLabelsColumn && !offered_.empty() && !cells[offered_.front()].text.empty()) {
+        for (const auto& [label, truth] :
+             parse_labels(cells[offered_.front()], ";", {file_.table().where().file, line})) {
+          if (denies) row.marks.push_back({index_.add_column(label), Truth::no});
+        }
+        continue;
+      }
       if (!own.scheme.empty()) {
         if (denies) row.marks.insert(row.marks.end(), own.scheme.begin(), own.scheme.end());
         continue;

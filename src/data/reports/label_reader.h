@@ -14,6 +14,9 @@
 
 namespace interlock {
 
+// Lists the labels that a row speaks of, as in the export of a review.
+inline constexpr std::string_view kOfferedColumn = "model_labels";
+
 // What a row says about labels.
 struct RowLabels {
   std::vector<Mark> marks;
@@ -62,6 +65,7 @@ class LabelReader {
   std::vector<LabelColumn> columns_;
   Spool cells_;  // For each row: its line, the column, kind and text of each cell that may hold labels, and kEnd.
   std::size_t rows_ = 0;
+  std::vector<std::size_t> offered_;  // The column of that name, if there is one.
   std::set<std::string> scored_;
   std::vector<std::string> last_scored_;
 };

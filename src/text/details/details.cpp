@@ -12,6 +12,14 @@
 namespace interlock {
 namespace {
 
+// A report without an id is named by its file and row.
+std::string without_folder(const std::string& id) {
+  const std::size_t mark = id.rfind('#');
+  std::error_code unknown;
+  const bool names_file = mark != std::string::npos && std::filesystem::exists(id.substr(0, mark), unknown);
+  return names_file ? Path(id).filename().string() : id;
+}
+
 // The wrong answers that the model was surest of, among cells whose truth is `truth`. A report appears once.
 Json mistakes_json(const Evaluation& evaluation, Truth truth, const TextModel& model, const Reports& reports,
                    const DetailOptions& options) {
@@ -30,7 +38,8 @@ Json mistakes_json(const Evaluation& evaluation, Truth truth, const TextModel& m
   for (const auto& [rank, row, label] : wrong) {
     if (list.size() == kShown) break;
     if (!listed.insert(row).second) continue;
-    list.push_back({{"id", evaluation.ids[row]}, {"label", model.labels[label]}, {"score", scores(row, label)}});
+    list.push_back(
+        {{"id", without_folder(evaluation.ids[row])}, {"label", model.labels[label]}, {"score", scores(row, label)}});
     if (options.quote) list.back()["text"] = reports.texts[evaluation.rows[row]];
   }
   return list;
