@@ -140,8 +140,8 @@ TEST_CASE_FIXTURE(Fixture, "an export holds only reviewed reports and reads back
     CHECK(json_of({"review", "export", path, "-o", scratch / name})["documents"] == 2);
     const Reports reports = read_reports({scratch / name}, {}, {.text = true, .labels = true, .truth = true});
     CHECK(reports.texts == Names{"900 \"quoted\",\nand more", "000 none"});
-    CHECK(reports.names.list() == Names{"Conflict, Critical"});
-    CHECK(count_by_label(reports.labels, Truth::no) == std::vector<std::size_t>{1});
+    CHECK(reports.names.list() == Names{"Conflict, Critical", "Fire", "Smoke"});
+    CHECK(count_by_label(reports.labels, Truth::no) == std::vector<std::size_t>{1, 2, 2});
   }
   check_refused({"review", "export", path, "-o", scratch / "out.txt"}, ".jsonl or .csv");
   check_refused({"review", "export", path, "-o", path}, "review.db");
