@@ -7,6 +7,7 @@ from pathlib import Path
 
 import automata
 import encoders
+import learning
 import monitoring
 import reports
 import scaling
@@ -20,6 +21,7 @@ PARTS = {
     "ngrams": reports.ngrams,
     "repair": reports.repair,
     "automata": automata.compare,
+    "learning": learning.compare,
     "filter": sequences.filtering,
     "monitor": monitoring.compare,
     "resnet": sequences.resnet,

@@ -19,3 +19,4 @@ dependencies:
       - openvino==2026.5.1
       - orjson==3.11.4
       - reelay==25.0.0
+      - scarlet-ltl==0.0.4

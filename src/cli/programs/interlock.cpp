@@ -43,9 +43,10 @@ int main(int argc, char** argv) {
     if (wanted("data")) add_data_commands(program);
     if (wanted("rules")) add_rules_commands(program);
     if (wanted("ltl")) {
-      const Command ltl = program.group("ltl", "Compile temporal properties, and check logs against them");
+      const Command ltl = program.group("ltl", "Compile temporal properties, check logs against them, and learn them");
       add_ltl_compile(ltl);
       add_ltl_check(ltl);
+      add_ltl_learn(ltl);
     }
     const auto neural = [argv](const auto& /*request*/) { hand_over("neural", argv); };
     if (wanted("trace")) add_trace_commands(program, {neural, neural, neural, neural});

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "logic/learn/learn.h"
+
+namespace interlock {
+
+struct MinedPattern {
+  std::string text;  // Such as `response(alarm, reset) after start`.
+  LearnedFormula expansion;
+  std::size_t support = 0;  // The traces that keep it after putting it to the test.
+};
+
+struct MinedPatterns {
+  std::vector<MinedPattern> patterns;   // Those of fewer atoms first, and then those of more support.
+  LearnedFormula conjunction;  // Of them all.
+  SearchEnd end = SearchEnd::complete;  // `enough` if there may be more than `candidates`.
+};
+
+// The Dwyer patterns of up to four different atoms that hold on the traces, which are all accepted, within the
+// tolerance. It leaves out one that no trace puts to the test, one that would hold with a constant in an atom's place,
+// and one that follows from those before it.
+MinedPatterns mine_patterns(const TraceSample& sample, const LearnOptions& options = {});
+
+}  // namespace interlock
