@@ -2,7 +2,7 @@
 
 Scarlet's answers are kept, so a run that was cut short goes on. Interlock runs twice: until it has a formula as small
 as Scarlet's, and to its own end. `ltl check` checks every answer of both sides.
-LEARNING_EVERY=10 takes every tenth problem. LEARNING_LIMIT shortens Interlock's second run.
+LEARNING_SKIP, a regular expression, leaves problems out. LEARNING_LIMIT shortens Interlock's second run.
 """
 
 import json
@@ -48,7 +48,9 @@ def separates(bench: Bench, problem: Path, formula: str) -> bool:
     rows = [f"{i},{step}\n" for i, trace in enumerate(accepted + rejected) for step in trace.split(";")]
     (bench.work / "steps.csv").write_text(f"trace,{atoms[0]}\n{''.join(rows)}")
     checked = output_of(bench.build / "bin/interlock", "ltl", "check", formula, bench.work / "steps.csv", "--json")
-    return [trace["probability"] > 0.5 for trace in checked["traces"]] == [True] * len(accepted) + [False] * len(rejected)
+    return [trace["probability"] > 0.5 for trace in checked["traces"]] == [True] * len(accepted) + [False] * len(
+        rejected
+    )
 
 
 def interlock(bench: Bench, problem: Path, *flags: object) -> Any:
@@ -76,7 +78,8 @@ def measure(bench: Bench, problem: Path) -> dict[str, Any]:
 
 
 def compare(bench: Bench) -> None:
-    problems = sorted((bench.data / "traces").glob("*.trace"))[:: int(os.environ.get("LEARNING_EVERY", "1"))]
+    skipped = re.compile(os.environ.get("LEARNING_SKIP", "^$"))
+    problems = [path for path in sorted((bench.data / "traces").glob("*.trace")) if not skipped.search(path.name)]
     rows = [measure(bench, problem) for problem in problems]
     theirs = [row for row in rows if "peer_size" in row]
     both = [row for row in theirs if "size" in row]

@@ -28,8 +28,9 @@ const char* name_of(SearchEnd end) {
 Json formula_json(const LearnedFormula& learned, const ExampleFile& file) {
   Json wrong = Json::array();
   for (const std::size_t trace : learned.wrong) wrong.push_back(file.ids[trace]);
-  return {{"formula", to_ltlf(learned.formula)}, {"size", learned.size},       {"accuracy", learned.accuracy},
-          {"fits", learned.fits},                {"checked", learned.checked}, {"wrong", std::move(wrong)}};
+  return {{"formula", to_ltlf(learned.formula)}, {"size", learned.size},
+          {"accuracy", learned.accuracy},        {"fits", learned.fits},
+          {"checked", learned.checked},          {"wrong", std::move(wrong)}};
 }
 
 void refuse_conflicts(const ExampleFile& file, const Arguments& arguments) {

@@ -26,7 +26,8 @@ TEST_CASE("what ltl learn saves, ltl check reads") {
   for (const Json& trace : checked["traces"])
     CHECK((trace["probability"] == 1) == trace["trace"].get<std::string>().starts_with("good"));
 
-  const Path good = scratch.write("good.csv", "trace,time,door open,G\na,8:00,yes,0\nb,8:00,no,0\na,8:01,no,1\na,8:02,no,0\n");
+  const Path good =
+      scratch.write("good.csv", "trace,time,door open,G\na,8:00,yes,0\nb,8:00,no,0\na,8:01,no,1\na,8:02,no,0\n");
   const test::Outcome mined = test::run_interlock({"ltl", "learn", good, "-o", scratch / "mined.ltl"});
   CHECK(mined.out.c_str() == Contains(R"(response("door open", "G"))"));
   CHECK(mined.err.c_str() == Contains("ignored, as they hold more than truth values: \"time\""));

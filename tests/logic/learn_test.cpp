@@ -114,11 +114,13 @@ TEST_CASE("the learnt formula is as small as brute force finds, with and without
 
 TEST_CASE("formulas beyond the reach of enumeration are found") {
   Random random(3);
-  for (const char* text : {"F(a & X F(b & X F(c & X F(d & X F(a & X F c)))))", "F(a & b) & F(c & d) & F(a & !c) & F(!b & d)"}) {
+  for (const char* text :
+       {"F(a & X F(b & X F(c & X F(d & X F(a & X F c)))))", "F(a & b) & F(c & d) & F(a & !c) & F(!b & d)"}) {
     const Formula target = parse_formula(text);
     const Examples examples = labelled_by(target, 4, 400, 14, random);
     const int size = static_cast<int>(written_size(target));
-    const auto learned = learn_formulas(examples.sample, {.operators = "F,G,X,!,&,|", .time_limit = 1e5, .enough = size, .memory = 64});
+    const auto learned =
+        learn_formulas(examples.sample, {.operators = "F,G,X,!,&,|", .time_limit = 1e5, .enough = size, .memory = 64});
     CHECK(learned.end == SearchEnd::enough);
     CHECK(examples.errors(learned.candidates.front().formula) == 0);
   }
@@ -149,7 +151,7 @@ TEST_CASE("weights settle what equal traces leave open") {
     examples.add({1}, true, weight);
     examples.add({1}, false);
     const LearnedFormula best = learn_formulas(examples.sample).candidates.front();
-    CHECK(to_ltlf(best.formula) == (weight < 1 ? "b & a" : "a"));
+    CHECK(to_ltlf(best.formula) == (weight < 1 ? "a & b" : "a"));
     CHECK(best.accuracy == doctest::Approx(1 - std::min(weight, 1.0) / (4 + weight)));
   }
 }
@@ -169,7 +171,8 @@ TEST_CASE("patterns hold, and none is vacuous or follows from another") {
     CHECK((examples.errors(parse_formula(pattern.text)) == 0 && pattern.expansion.checked && pattern.support > 0));
     texts.push_back(pattern.text);
   }
-  for (const char* text : {"absence(d)", "response(a, b)", "precedence(a, c)"}) CHECK(std::ranges::count(texts, text) == 1);
+  for (const char* text : {"absence(d)", "response(a, b)", "precedence(a, c)"})
+    CHECK(std::ranges::count(texts, text) == 1);
   for (const char* text : {"response(d, a)", "response(a, b) after c"}) CHECK(std::ranges::count(texts, text) == 0);
   CHECK(examples.errors(mined.conjunction.formula) == 0);
   CHECK(mine_patterns(examples.sample, {.candidates = 1}).end == SearchEnd::enough);

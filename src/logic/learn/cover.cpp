@@ -118,7 +118,8 @@ class Coverer {
       };
       open_with(Kind::conjunction, failed.rejected, all.rejected, failed.accepted);
       open_with(Kind::disjunction, held.accepted, all.accepted, held.rejected);
-      const double split = (share(held.accepted, all.accepted) - share(held.rejected, all.rejected)) / share(size + 1, 1);
+      const double split =
+          (share(held.accepted, all.accepted) - share(held.rejected, all.rejected)) / share(size + 1, 1);
       if (held.accepted > 0 && failed.rejected > 0 && (!found.split || split > best_split)) {
         best_split = split;
         found.split = part;

@@ -104,8 +104,8 @@ class Enumerator {
     Formula formula = result_.pool.formula(term);
     if (shortlist_.offer(formula) > shortlist_.allowance()) result_.refuted = std::move(formula);
     stores_ = stores_ && plan_.seeks_rivals;
-    stopped_ = stopped_ || result_.refuted || shortlist_.has_enough() ||
-               (shortlist_.is_full() && shortlist_.allowance() == 0);
+    stopped_ =
+        stopped_ || result_.refuted || shortlist_.has_enough() || (shortlist_.is_full() && shortlist_.allowance() == 0);
   }
 
   // One minus the Bhattacharyya coefficient of the verdicts of the two labels. It is the same for a formula and its
@@ -133,7 +133,9 @@ class Enumerator {
   }
 
   // Atoms and their negations are always kept.
-  std::size_t level_width() const { return size_ <= 2 ? std::max(plan_.width, 8 * table_.sample().atoms.size()) : plan_.width; }
+  std::size_t level_width() const {
+    return size_ <= 2 ? std::max(plan_.width, 8 * table_.sample().atoms.size()) : plan_.width;
+  }
 
   void drop_worst() {
     std::ranges::stable_sort(ranked_, std::greater(), &Ranked::promise);
@@ -162,7 +164,7 @@ class Enumerator {
   TraceBits values_;
   TraceBits views_;  // The verdicts of a formula, of F around it and of G.
   bool is_partial_;
-  bool is_whole_;  // No formula has been dropped.
+  bool is_whole_;                     // No formula has been dropped.
   bool is_whole_before_ = is_whole_;  // None smaller than `size_`.
   bool stopped_ = false;
   std::size_t work_ = 0;

@@ -27,7 +27,7 @@ class Search {
 
   LearnedFormulas run() {
     for (std::size_t width = 8; !is_over(); width *= 4) {
-      bool has_room = exhaust(width * 32);
+      bool has_room = exhaust(width * 256 * cost(table_) / cost(witnesses_ ? *witnesses_ : table_));
       has_room = beam(Breadth::directed, width * 2) || has_room;
       has_room = beam(Breadth::beam, width) || has_room;
       if (!has_room) break;
@@ -56,6 +56,9 @@ class Search {
     if (shortlist_.has_enough()) return SearchEnd::enough;
     return shortlist_.should_stop() ? SearchEnd::time_limit : SearchEnd::memory;
   }
+
+  // Of trying one formula, roughly, so that the enumerations get like shares of the time.
+  static std::size_t cost(const TruthTable& table) { return table.words() + 40; }
 
   std::size_t capacity(const TruthTable& table) const {
     return options_.max_bytes() / FormulaPool::bytes_each(table) - table.sample().atoms.size();

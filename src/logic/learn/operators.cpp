@@ -70,6 +70,11 @@ Formula joined(Kind kind, Formula left, Formula right) {
       operands.push_back(std::move(*side));
     }
   }
+  std::ranges::stable_sort(operands, {}, [](const Formula& operand) {
+    const Formula* first = &operand;
+    while (!first->operands.empty()) first = &first->operands.front();
+    return std::pair(has_operator(operand, is_future), std::string_view(first->name));
+  });
   return chain(kind, std::move(operands));
 }
 

@@ -24,7 +24,7 @@ OperatorSet operators_named(std::string_view list);
 // Atoms and operators as they are written, so `a & b & c` has five.
 std::size_t written_size(const Formula& formula);
 
-// As `binary`, but it extends a chain of & or | where it can.
+// As `binary`, but it extends a chain of & or | where it can, with its conditions first and its atoms in order.
 Formula joined(Formula::Kind kind, Formula left, Formula right);
 
 }  // namespace interlock

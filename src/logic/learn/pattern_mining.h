@@ -15,7 +15,7 @@ struct MinedPattern {
 
 struct MinedPatterns {
   std::vector<MinedPattern> patterns;   // Those of fewer atoms first, and then those of more support.
-  LearnedFormula conjunction;  // Of them all.
+  LearnedFormula conjunction;           // Of them all.
   SearchEnd end = SearchEnd::complete;  // `enough` if there may be more than `candidates`.
 };
 

@@ -74,7 +74,8 @@ std::vector<LearnedFormula> Shortlist::checked() const {
   results.reserve(wanted_);
   for (const Entry& entry : fitting_) {
     // What the search passed on its way down is no rival of the best.
-    if (entry.size <= best_size() + std::max<std::size_t>(3, best_size() / 2)) results.push_back(assessed(entry.formula, table_, allowance_));
+    if (entry.size <= best_size() + std::max<std::size_t>(3, best_size() / 2))
+      results.push_back(assessed(entry.formula, table_, allowance_));
   }
   for (auto other = others_.rbegin(); other != others_.rend() && results.size() < wanted_; ++other) {
     if (other->first < best_size()) results.push_back(assessed(other->second.formula, table_, allowance_));

@@ -51,7 +51,7 @@ class Shortlist {
   Stopwatch watch_;
   std::size_t wanted_;
   std::uint64_t allowance_;
-  std::vector<Entry> fitting_;          // Best first.
+  std::vector<Entry> fitting_;           // Best first.
   std::map<std::size_t, Entry> others_;  // By size. Each is more accurate than all that are smaller.
 };
 

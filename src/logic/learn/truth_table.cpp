@@ -109,7 +109,9 @@ TruthTable::TruthTable(const TraceSample& sample, std::vector<std::size_t> chose
   planes_.resize(bits * width_);
   for (std::size_t i = 0; i < chosen_.size(); ++i) {
     const ExampleTrace& trace = sample.traces[chosen_[i]];
-    const auto set = [&](TraceBits& rows, std::size_t row, Word value) { rows[row * width_ + i / 64] |= value << i % 64; };
+    const auto set = [&](TraceBits& rows, std::size_t row, Word value) {
+      rows[row * width_ + i / 64] |= value << i % 64;
+    };
     set(accepted_, 0, trace.accepted ? 1 : 0);
     const Word weight = is_even ? 1 : std::max(1L, std::lround(trace.weight / heaviest * 255));
     for (std::size_t bit = 0; bit < bits; ++bit) set(planes_, bit, (weight >> bit) % 2);
@@ -168,7 +170,8 @@ TruthTable whole_table(const TraceSample& sample, std::size_t max_bytes) {
   std::size_t steps = 0;
   for (const std::size_t trace : all) steps = std::max(steps, sample.steps(trace));
   constexpr std::size_t kFewestFormulas = 256;
-  const std::size_t needed = steps * ((all.size() + 63) / 64) * sizeof(Word) * (kFewestFormulas + 3 * sample.atoms.size());
+  const std::size_t needed =
+      steps * ((all.size() + 63) / 64) * sizeof(Word) * (kFewestFormulas + 3 * sample.atoms.size());
   if (needed > max_bytes) {
     throw InputError("{} traces of up to {} steps need --memory {} or more; or cut the longest traces", all.size(),
                      steps, (needed >> 20) + 1);

@@ -94,7 +94,8 @@ class ExampleReader {
     for (std::size_t trace = 0; trace < labels_.size(); ++trace) {
       const std::optional<bool> label = labels_[trace];
       if (!label)
-        throw InputError(Location{table_.where().file, file_.lines[trace]}, "trace {} has no label", quote(file_.ids[trace]));
+        throw InputError(Location{table_.where().file, file_.lines[trace]}, "trace {} has no label",
+                         quote(file_.ids[trace]));
       file_.sample.traces.push_back({.accepted = *label});
     }
   }
@@ -114,8 +115,10 @@ class ExampleReader {
                          "{} must be 1 or 0, true or false, at every step; or leave it out of --atoms", quote(name));
       }
     }
-    if (file_.sample.atoms.empty()) throw InputError(whole_file(), "no column holds only truth values, such as 1 and 0");
-    if (!ignored.empty()) table_.notes().remark("ignored, as they hold more than truth values: " + quoted_list(ignored));
+    if (file_.sample.atoms.empty())
+      throw InputError(whole_file(), "no column holds only truth values, such as 1 and 0");
+    if (!ignored.empty())
+      table_.notes().remark("ignored, as they hold more than truth values: " + quoted_list(ignored));
     std::erase_if(atoms_, [](const AtomColumn& atom) { return atom.others > 0; });
     for (std::size_t row = 0; row < trace_of_row_.size(); ++row) {
       for (const AtomColumn& atom : atoms_) file_.sample.traces[trace_of_row_[row]].values.push_back(atom.values[row]);
