@@ -24,7 +24,7 @@ TEST_CASE("what ltl learn saves, ltl check reads") {
   CHECK(learnt["formula"] == "G(alarm -> F reset)");
   const Json checked = test::json_of({"ltl", "check", "-f", scratch / "learnt.ltl", runs}, 1);
   for (const Json& trace : checked["traces"])
-    CHECK((trace["probability"] == 1) == trace["trace"].get<std::string>().starts_with("good"));
+    CHECK((trace["probability"] == 1) == trace["id"].get<std::string>().starts_with("good"));
 
   const Path good =
       scratch.write("good.csv", "trace,time,door open,G\na,8:00,yes,0\nb,8:00,no,0\na,8:01,no,1\na,8:02,no,0\n");
