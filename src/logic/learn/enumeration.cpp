@@ -82,7 +82,8 @@ class Enumerator {
       table_.apply_at_start(term.kind, pool.values(term.left), pool.values(term.right), values_.data());
     }
     constexpr std::size_t kWordsBetweenClocks = 1 << 16;
-    if ((work_ += values_.size() + 8) > kWordsBetweenClocks && size_ > 1) {
+    work_ += values_.size() + 8;
+    if (work_ > kWordsBetweenClocks && size_ > 1) {
       work_ = 0;
       stopped_ = shortlist_.should_stop();
     }
