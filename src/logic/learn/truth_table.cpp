@@ -15,8 +15,8 @@ using Word = TruthTable::Word;
 
 // Fills `out` from its end. `rule` gets a word's index, which of its traces go on, and their values at the next step
 // in `ahead`.
-inline void backwards(const Word* present, std::size_t words, std::size_t width, const Word* ahead, Word* out,
-                      auto rule) {
+[[gnu::always_inline]] inline void backwards(const Word* present, std::size_t words, std::size_t width,
+                                             const Word* ahead, Word* out, auto rule) {
   for (std::size_t i = words - width; i < words; ++i) out[i] = rule(i, Word{0}, Word{0});
   for (std::size_t row = words - width; row > 0; row -= width) {
 #pragma GCC ivdep
@@ -24,9 +24,9 @@ inline void backwards(const Word* present, std::size_t words, std::size_t width,
   }
 }
 
-[[gnu::target_clones("avx2", "default"), gnu::flatten]] void run_operator(Formula::Kind kind, const Word* present,
-                                                                          std::size_t words, std::size_t width,
-                                                                          const Word* a, const Word* b, Word* out) {
+[[gnu::target_clones("avx2", "default")]] void run_operator(Formula::Kind kind, const Word* present, std::size_t words,
+                                                            std::size_t width, const Word* a, const Word* b,
+                                                            Word* out) {
   const auto each = [&](auto rule) {
     for (std::size_t i = 0; i < words; ++i) out[i] = rule(i);
   };
