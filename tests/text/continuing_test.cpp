@@ -105,7 +105,7 @@ TEST_CASE("a calibrator that is inherited gives its labels the same logits, wher
   const Calibrator old(logits, truth, base_logits(truth));
 
   // Label 1 is removed, and has in the sample the logit that it has in the report.
-  const Matrix<float> report = logits.select(std::vector<std::size_t>{7});
+  Matrix<float> report = logits.select(std::vector<std::size_t>{7});
   Calibrator continued;
   continued.inherit(old, std::vector<std::optional<std::size_t>>{2, std::nullopt, 0}, {true, false, true},
                     [&] { return report; });

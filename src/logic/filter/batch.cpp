@@ -71,9 +71,8 @@ void normalise(const Automaton& automaton, Matrix<Abreast>& weights) {
   }
 }
 
-// The distributions, or with `slopes` the gradient. Compiled for AVX2 as well, and chosen at run time.
-[[gnu::target_clones("avx2", "default"), gnu::flatten]] void run_group(const Filter& filter, Matrix<Abreast>& values,
-                                                                       const Matrix<Abreast>* slopes) {
+// The distributions, or with `slopes` the gradient.
+void run_group(const Filter& filter, Matrix<Abreast>& values, const Matrix<Abreast>* slopes) {
   const Pass& pass = filter.transitions().pass;
   const std::size_t states = filter.automaton().states();
   Matrix<Abreast> after(values.rows(), states);
@@ -93,6 +92,11 @@ void normalise(const Automaton& automaton, Matrix<Abreast>& weights) {
   }
 }
 
+[[gnu::target("avx2"), gnu::flatten]] void run_group_in_avx2(const Filter& filter, Matrix<Abreast>& values,
+                                                             const Matrix<Abreast>* slopes) {
+  run_group(filter, values, slopes);
+}
+
 // Without a prior no mass ever grows, so what a double loses could never show in a double.
 void run_abreast(const Filter& filter, const Matrix<double>& weights, std::span<const Rows> sequences,
                  const Matrix<double>* slopes, Matrix<double>& result) {
@@ -106,7 +110,8 @@ void run_abreast(const Filter& filter, const Matrix<double>& weights, std::span<
     Matrix<Abreast> values = side_by_side(weights, group, 1);
     normalise(filter.automaton(), values);
     const Matrix<Abreast> own_slopes = slopes != nullptr ? side_by_side(*slopes, group, 0) : Matrix<Abreast>();
-    run_group(filter, values, slopes != nullptr ? &own_slopes : nullptr);
+    (__builtin_cpu_supports("avx2") ? run_group_in_avx2 : run_group)(filter, values,
+                                                                     slopes != nullptr ? &own_slopes : nullptr);
     for (std::size_t lane = 0; lane < group.size(); ++lane) {
       const auto own =
           result.values().subspan(group[lane].first * result.columns(), group[lane].size() * result.columns());

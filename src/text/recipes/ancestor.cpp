@@ -11,7 +11,7 @@ namespace {
 
 // An option that the model fixes may be repeated, but not changed.
 template <class T>
-void settle(const char* name, std::optional<T>& given, std::optional<T> own) {
+void settle(const char* name, std::optional<T>& given, const std::optional<T>& own) {
   if (given && given != own) throw InputError("--{} is fixed by the model of --from; leave it out", name);
   given = own;
 }
