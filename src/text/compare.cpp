@@ -58,12 +58,12 @@ ModelComparison compare_models(const TextModel& old_model, const TextModel& new_
   ModelComparison comparison;
   match_labels(comparison, old_model.labels, new_model.labels, reports);
 
-  const auto is_seen = [&](std::uint64_t mark) {
-    return old_model.seen.contains(mark) || new_model.seen.contains(mark);
+  const auto is_seen = [&](std::size_t row) {
+    return was_seen(old_model.seen, reports, row) || was_seen(new_model.seen, reports, row);
   };
   std::vector<std::size_t> rows;
   for (std::size_t row = 0; row < reports.size(); ++row) {
-    if (options.include_trained || std::ranges::none_of(report_marks(reports, row), is_seen)) rows.push_back(row);
+    if (options.include_trained || !is_seen(row)) rows.push_back(row);
   }
   if (rows.empty()) {
     throw InputError(

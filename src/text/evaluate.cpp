@@ -23,10 +23,7 @@ Evaluation evaluate(const TextModel& model, const Reports& reports, const Evalua
 
   std::vector<std::size_t>& rows = evaluation.rows;
   for (std::size_t row = 0; row < reports.size(); ++row) {
-    const auto is_seen = [&](std::uint64_t mark) { return model.seen.contains(mark); };
-    if (options.include_trained || std::ranges::none_of(report_marks(reports, row), is_seen)) {
-      rows.push_back(row);
-    }
+    if (options.include_trained || !was_seen(model.seen, reports, row)) rows.push_back(row);
   }
   if (rows.empty()) {
     throw InputError("the model was trained on all {} of these reports; give it others, or use --include-trained",

@@ -49,4 +49,8 @@ std::set<std::uint64_t> report_marks(const Reports& reports, std::size_t row) {
   return report_marks(reports.ids[row], reports.texts[row]);
 }
 
+bool was_seen(const std::set<std::uint64_t>& marks, const Reports& reports, std::size_t row) {
+  return std::ranges::any_of(report_marks(reports, row), [&](std::uint64_t mark) { return marks.contains(mark); });
+}
+
 }  // namespace interlock

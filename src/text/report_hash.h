@@ -19,4 +19,7 @@ std::set<std::uint64_t> report_marks(std::string_view id, std::string_view text)
 // The same for a row. Lists of features are often alike, so such a report is known by its id as well.
 std::set<std::uint64_t> report_marks(const Reports& reports, std::size_t row);
 
+// Whether any of the row's marks is among `marks`.
+bool was_seen(const std::set<std::uint64_t>& marks, const Reports& reports, std::size_t row);
+
 }  // namespace interlock

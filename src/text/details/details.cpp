@@ -115,10 +115,8 @@ Json evaluation_details(const Evaluation& evaluation, const TextModel& model, co
                       {"missed", mistakes_json(evaluation, Truth::yes, model, reports, options)}};
   json["quoted"] = options.quote;
   json["months"] = months_json(reports, evaluation.rows, evaluation.truth, &evaluation.predictions.labels);
-  json["seen"] = std::ranges::count_if(evaluation.rows, [&](std::size_t row) {
-    return std::ranges::any_of(report_marks(reports, row),
-                               [&](std::uint64_t mark) { return model.seen.contains(mark); });
-  });
+  json["seen"] =
+      std::ranges::count_if(evaluation.rows, [&](std::size_t row) { return was_seen(model.seen, reports, row); });
   json["drift"] = nullptr;
   json["epochs"] = Json::array();
   const Json profile = Json::parse(model.provenance).value("profile", Json());

@@ -17,9 +17,7 @@ const NgramScorer& ngrams_of(const Ancestor& ancestor) {
 
 Inheritance::Inheritance(const Ancestor& ancestor, const Reports& reports) : ancestor_(ancestor), reports_(reports) {
   const std::set<std::uint64_t>& marks = ancestor.model.seen;
-  for (std::size_t row = 0; row < reports.size(); ++row)
-    seen_.push_back(
-        std::ranges::any_of(report_marks(reports, row), [&](std::uint64_t mark) { return marks.contains(mark); }));
+  for (std::size_t row = 0; row < reports.size(); ++row) seen_.push_back(was_seen(marks, reports, row));
   const LabelMatrix unseen = reports.labels.select(rows(/*seen=*/false));
   const std::vector<std::size_t> unknown = count_by_label(unseen, Truth::unknown);
   for (std::size_t label = 0; label < reports.names.size(); ++label) {
